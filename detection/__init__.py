@@ -1,0 +1,1 @@
+"""Images in, measured cracks out. Imports neither Django nor Celery."""
