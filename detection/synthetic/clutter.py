@@ -1,0 +1,68 @@
+"""Thin things that lie on a surface or mark it, and are easily taken for cracks."""
+
+import numpy as np
+from numpy.random import Generator
+
+from detection.results import Pixels
+from detection.synthetic.cracks import Look, draw_cracks
+from detection.synthetic.layers import Colour
+from detection.synthetic.lines import Line, meander, rounded, straight, uneven
+from detection.synthetic.noise import Shape, heading, log_uniform, ramp, random_point
+from detection.synthetic.strokes import mix, strokes
+
+
+def draw_rods(image: Pixels, lines: list[Line], colour: Colour, *, lift_px: float, sun_deg: float) -> None:
+    """Round things with a highlight, and a shadow that falls `lift_px` away from them."""
+    soft_px = 0.8 + 0.15 * lift_px
+    shadows = [line.moved(-lift_px * heading(sun_deg)) for line in lines]
+    for stroke in strokes(image.shape, shadows, margin_px=soft_px):
+        depth = ramp(stroke.half_width - stroke.distance, -soft_px, soft_px)
+        stroke.write(image, stroke.read(image) * (1 - 0.45 * depth)[:, None])
+    for stroke in strokes(image.shape, lines):
+        side = stroke.side(sun_deg)
+        lit = np.outer(0.85 + 0.3 * side, colour) + 35 * np.exp(-12 * (side - 0.35) ** 2)[:, None]
+        stroke.write(image, mix(stroke.read(image), lit, stroke.coverage()))
+
+
+def cable(rng: Generator, shape: Shape, width_px: float) -> Line:
+    """A smooth curve of one width that crosses the whole image."""
+    length = 2.4 * max(shape[:2])
+    start, end = straight(random_point(rng, shape), rng.uniform(0, 180), length)
+    sag = rng.uniform(0, 0.12)
+    return Line.of(rounded(meander(rng, start, end, leg_px=length / 4, roughness=sag, sway=sag), 4), width_px)
+
+
+def twig(rng: Generator, shape: Shape, length_px: float, width_px: float) -> list[Line]:
+    """A tapering stem with a few shoots."""
+
+    def shoot(start: np.ndarray, angle_deg: float, share: float) -> Line:
+        end = start + heading(angle_deg) * length_px * share
+        points = rounded(meander(rng, start, end, leg_px=length_px * share / 4, roughness=0.06), 2)
+        return Line(points, np.linspace(1, 0.5, len(points)) * width_px * share**0.5)
+
+    angle = rng.uniform(0, 360)
+    stem = shoot(random_point(rng, shape), angle, 1)
+    forks = stem.points[rng.integers(len(stem.points), size=rng.integers(4))]
+    return [stem, *(shoot(fork, angle + rng.choice([-35, 35]), rng.uniform(0.2, 0.5)) for fork in forks)]
+
+
+def draw_scratches(rng: Generator, image: Pixels, count: int, length_px: float, *, darkness: float) -> None:
+    """Shallow smooth scores that mostly run one way. They are pale where `darkness` is negative."""
+    angle, spread, lines = rng.uniform(0, 180), rng.choice([4, 50]), []
+    for _ in range(count):
+        length = length_px * log_uniform(rng, 0.3, 1.5)
+        start, end = straight(random_point(rng, image.shape), rng.normal(angle, spread), length)
+        way = rounded(meander(rng, start, end, leg_px=length / 2, roughness=0.04, sway=0.04))
+        lines.append(uneven(rng, way, log_uniform(rng, 0.7, 2.5), variation=0.15))
+    draw_cracks(image, lines, Look(darkness=darkness, fading=0.7), seed=int(rng.integers(2**31)))
+
+
+def draw_litter(rng: Generator, image: Pixels, count: int, size_px: float, colour: Colour, *, sun_deg: float) -> None:
+    """Leaves, needles and loose grit."""
+    bits = []
+    for _ in range(count):
+        size = size_px * log_uniform(rng, 0.4, 1.5)
+        start, end = straight(random_point(rng, image.shape), rng.uniform(0, 180), size)
+        points = np.linspace(start, end, 5) + rng.normal(0, 0.04 * size, (5, 2))
+        bits.append(Line(points, np.array([0.2, 0.85, 1, 0.7, 0.1]) * size * log_uniform(rng, 0.12, 0.6)))
+    draw_rods(image, bits, colour, lift_px=0.5 + 0.07 * size_px, sun_deg=sun_deg)
