@@ -3,6 +3,7 @@
 Every function takes a path or a seekable binary stream. A stream is left open and rewound.
 """
 
+import stat
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -129,6 +130,8 @@ class _Borrowed:
 def _stream(file: Path | BinaryIO) -> Iterator[BinaryIO]:
     if isinstance(file, Path):
         try:
+            if not stat.S_ISREG(file.stat().st_mode):  # opening a pipe would wait for ever
+                raise UnreadablePhotoError("This is not a file.")
             stream = file.open("rb")
         except OSError as error:
             raise UnreadablePhotoError(f"The file cannot be opened: {error.strerror}.") from error

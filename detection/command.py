@@ -1,0 +1,75 @@
+"""`crackline detect`: its arguments and what it prints. The libraries load only once there is work to do."""
+
+import argparse
+import os
+import sys
+from pathlib import Path
+
+from detection import inputs
+from detection.methods import DEFAULT_METHOD, METHODS
+
+SUMMARY = "Find and measure the cracks in photos, with no database."
+MM_PER_PX_RANGE = (0.0001, 1000.0)  # from a microscope to a satellite
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("photos", nargs="+", type=Path, metavar="PHOTO_OR_FOLDER", help="subfolders are searched too")
+    parser.add_argument(
+        "--out", required=True, type=Path, metavar="DIR", help="gets STEM.json, STEM.mask.png and STEM.overlay.jpg"
+    )
+    parser.add_argument("--method", choices=METHODS, default=DEFAULT_METHOD, help="default: %(default)s")
+    parser.add_argument("--mm-per-px", type=_scale, metavar="X", help="the scale; without it, figures are in pixels")
+
+
+def main(argv: list[str]) -> int:
+    parser = argparse.ArgumentParser(prog="crackline detect", description=SUMMARY)
+    add_arguments(parser)
+    return run(parser.parse_args(argv))
+
+
+def run(options: argparse.Namespace) -> int:
+    """Return the exit status: 0 if every photo was analysed, 1 if any was not, 2 if nothing can be written."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # each core has its own photo; BLAS's threads would only spin
+    from detection import batch
+
+    try:
+        options.out.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        _complain(options.out, f"The output folder cannot be made: {error.strerror}.")
+        return 2
+    photos, refused = inputs.gather(options.photos, out=options.out)
+    for path, cause in refused:
+        _complain(path, cause)
+    failures = len(refused)
+    try:
+        for outcome in batch.detect_all(
+            inputs.output_stems(photos), out=options.out, method=options.method, mm_per_px=options.mm_per_px
+        ):
+            if outcome.failed:
+                failures += 1
+                _complain(outcome.photo, outcome.message)
+            else:
+                print(_line(outcome.photo, outcome.message), flush=True)
+    except KeyboardInterrupt:
+        print("Interrupted. The photos listed above are done.", file=sys.stderr)
+        return 130
+    return 1 if failures else 0
+
+
+def _scale(text: str) -> float:
+    lowest, highest = MM_PER_PX_RANGE
+    try:
+        if lowest <= float(text) <= highest:
+            return float(text)
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"{text!r} is not a number of millimetres from {lowest:g} to {highest:g}")
+
+
+def _line(path: Path, message: str) -> str:
+    """One line, whatever the file's name holds."""
+    return "".join(letter if letter.isprintable() else "?" for letter in f"{path}: {message}")
+
+
+def _complain(path: Path, cause: str) -> None:
+    print(_line(path, cause), file=sys.stderr, flush=True)

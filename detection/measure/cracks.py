@@ -1,0 +1,73 @@
+"""The whole of measuring: which lines are reported, with what figures, and the mask that holds them."""
+
+import cv2
+import numpy as np
+
+from detection.measure import confidence
+from detection.measure.lines import Flags, Lines, Values
+from detection.measure.nets import find_nets
+from detection.measure.profiles import measure_widths
+from detection.measure.regions import Regions, find_regions
+from detection.measure.skeleton import skeleton_of
+from detection.measure.tracing import Tracing, trace
+from detection.patterns import linear_pattern
+from detection.results import Crack, CrackedArea, Pixels
+
+MIN_LENGTH_PX = 20.0  # of all the lines that touch or are bridged
+TOLERANCE_PX = 0.3  # between a reported line and the traced one
+WIDTH_EVERY = 12  # traced points: a straight crack still reports how its width changes
+
+
+def measure_cracks(
+    grey: Pixels, probability: Pixels, *, low: int, high: int
+) -> tuple[list[Crack], list[CrackedArea], Pixels]:
+    """The cracks in a photo, their nets and their mask, given a method's map and its two thresholds."""
+    regions = find_regions(probability, low=low, high=high)
+    tracing = trace(skeleton_of(regions))
+    if tracing is None:
+        return [], [], np.zeros_like(grey)
+    confidences = confidence.confidences(confidence.describe(tracing, probability))
+    is_reported = np.bincount(tracing.group, tracing.lines.lengths_px, regions.count) >= MIN_LENGTH_PX
+    confidences, tracing = confidences[is_reported[tracing.group]], tracing.only(is_reported)
+    if not len(tracing.lines):
+        return [], [], np.zeros_like(grey)
+
+    widths = measure_widths(grey, tracing)
+    shown = tracing.lines.corners(TOLERANCE_PX)
+    shown[::WIDTH_EVERY] = True
+    lines = tracing.lines.only(shown)
+    areas, area_of_line = find_nets(tracing.lines, grey.shape)
+    points, widths_px = lines.split(lines.points), lines.split(widths.along_px[shown])
+    directions_deg = _directions_deg(tracing.lines)
+    cracks = []
+    for line in np.argsort(-lines.lengths_px, kind="stable").tolist():
+        area, direction_deg = int(area_of_line[line]), float(directions_deg[line])
+        cracks.append(
+            Crack(
+                points=points[line],
+                widths_px=widths_px[line],
+                length_px=float(lines.lengths_px[line]),
+                mean_width_px=float(widths.mean_px[line]),
+                max_width_px=float(widths.max_px[line]),
+                width_uncertainty_px=float(widths.uncertainty_px[line]),
+                direction_deg=direction_deg,
+                pattern=linear_pattern(direction_deg) if area < 0 else areas[area].pattern,
+                confidence=float(confidences[line]),
+                area=None if area < 0 else area,
+            )
+        )
+    return cracks, areas, _mask(regions, tracing, is_reported)
+
+
+def _directions_deg(lines: Lines) -> Values:
+    """Each line's principal axis, clockwise from the vertical."""
+    x, y = (column - lines.mean(column)[lines.owner] for column in lines.points.T)
+    return np.degrees(np.arctan2(-2 * lines.mean(x * y), lines.mean(y * y - x * x)) / 2) % 180
+
+
+def _mask(regions: Regions, tracing: Tracing, is_reported: Flags) -> Pixels:
+    framed = np.zeros_like(regions.framed)
+    framed.ravel()[regions.pixels[is_reported[tracing.region_group][regions.labels]]] = 255
+    mask = np.ascontiguousarray(framed[1:-1, 1:-1])
+    cv2.polylines(mask, list(tracing.bridges.astype(np.int32)), False, 255, thickness=2)
+    return mask

@@ -1,0 +1,113 @@
+"""Widths along centre lines, from grey profiles taken across them at stations a few pixels apart."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from detection.measure import width
+from detection.measure.lines import Flags, Indices, Lines, Values, norm, runs, unit
+from detection.measure.tracing import Tracing
+from detection.results import Pixels, Points
+
+POINTS_PER_STATION = 3
+MEDIAN_REACH = 4  # stations on each side: a pit must be longer than this to count as width
+SHORTEST_REACH_PX = 16  # profiles run this far to each side, or a doubling of it
+
+_BATCH_SAMPLES = 1 << 17  # small enough to stay in the processor's cache
+_CELL_PX = 16384  # OpenCV samples only pictures under 32,767 px a side
+
+
+@dataclass(frozen=True)
+class LineWidths:
+    along_px: Values  # per point
+    mean_px: Values  # the rest are per line
+    max_px: Values
+    uncertainty_px: Values
+    contrast: Values
+
+
+def measure_widths(grey: Pixels, tracing: Tracing) -> LineWidths:
+    lines = tracing.lines
+    is_station = runs(lines.counts)[1] % POINTS_PER_STATION == 1
+    clear = tracing.clear & _inside(lines.points, grey.shape, tracing.radius_px + 1)
+    stations = np.flatnonzero(is_station)[_preferring(clear[is_station], lines.owner[is_station])]
+    before, after = (index[stations] for index in lines.neighbours(2))
+    chord = lines.points[after] - lines.points[before]
+    along = unit(chord) * (0.75 * norm(chord) / (after - before))[:, None]
+    owner, radius_px = lines.owner[stations], tracing.radius_px[stations]
+
+    read = np.empty((4, len(stations)))
+    for batch, reach_px in _batches(lines.points[stations], radius_px):
+        profiles = _sample(grey, lines.points[stations[batch]], along[batch], reach_px)
+        found = width.widths_from_profiles(profiles, pale=_pale_by_line(profiles, owner[batch]))
+        read[:, batch] = found.width_px, found.uncertainty_px, found.offset_px, found.contrast
+
+    # A valley beside the mask, or far wider, is a neighbouring crack or a stain.
+    plausible = _preferring((np.abs(read[2]) <= radius_px + 2) & (read[0] <= 3 * radius_px + 4), owner)
+    return _summary(lines, stations[plausible], *read[[0, 1, 3]][:, plausible])
+
+
+def _inside(points: Points, shape: tuple[int, ...], margin_px: Values) -> Flags:
+    x, y = points.T
+    return np.minimum(np.minimum(x, shape[1] - 1 - x), np.minimum(y, shape[0] - 1 - y)) >= margin_px
+
+
+def _preferring(good: Flags, owner: Indices) -> Flags:
+    """The good stations, and all those of a line that has hardly any."""
+    return good | (np.bincount(owner, good) < 0.2 * np.bincount(owner))[owner]
+
+
+def _batches(points: Points, radius_px: Values) -> Iterator[tuple[Indices, int]]:
+    """Stations that can be sampled together, and how far their profiles reach."""
+    doublings = np.ceil(np.log2(np.maximum((2.4 * radius_px + 4) / SHORTEST_REACH_PX, 1))).astype(np.intp)
+    cells = points.astype(np.intp) // _CELL_PX
+    kind = (cells[:, 0] << 32) + (cells[:, 1] << 8) + doublings
+    for value in np.unique(kind).tolist():
+        members, reach_px = np.flatnonzero(kind == value), SHORTEST_REACH_PX << (value & 255)
+        for batch in np.array_split(members, len(members) * 2 * reach_px // _BATCH_SAMPLES + 1):
+            yield batch, reach_px
+
+
+def _sample(grey: Pixels, points: Points, along: Points, reach_px: int) -> Values:
+    """One profile per point, each the mean of three that lie `along` apart, to quieten the surface's grain."""
+    left, top = corner = np.maximum(points.min(axis=0).astype(int) - 2 * reach_px, 0)
+    right, bottom = points.max(axis=0).astype(int) + 2 * reach_px
+    across = np.arange(-reach_px, reach_px + 1, dtype=np.float32)
+    tangent = unit(along).astype(np.float32)
+    across_x, across_y = -tangent[:, 1:] * across, tangent[:, :1] * across
+    total = np.zeros(across_x.shape, np.float32)
+    for shift in (-1, 0, 1):
+        centre = (points - corner + shift * along).astype(np.float32)
+        x, y = centre[:, :1] + across_x, centre[:, 1:] + across_y
+        total += cv2.remap(grey[top:bottom, left:right], x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    return total / 3
+
+
+def _pale_by_line(profiles: Values, owner: Indices) -> Flags:
+    """Judged on each line's mean profile, since one bright stone looks pale too."""
+    _, first, line = np.unique(owner, return_index=True, return_inverse=True)
+    return width.is_pale(np.add.reduceat(profiles, first))[line]
+
+
+def _summary(lines: Lines, stations: Indices, width_px: Values, uncertainty_px: Values, contrast: Values) -> LineWidths:
+    sampled = Lines(lines.points[stations], np.bincount(lines.owner[stations]))
+    steady_px = _running_median(sampled, width_px)
+    first, last = stations[sampled.first][lines.owner], stations[sampled.last][lines.owner]
+    along_px = np.interp(np.clip(np.arange(len(lines.points)), first, last), stations, steady_px)
+    # What misleads one profile (the lens, dirt in the crack) misleads them all, so their doubt does not average out.
+    scatter_px = np.sqrt(sampled.mean((width_px - steady_px) ** 2).clip(max=sampled.mean(steady_px) ** 2))
+    doubt_px = np.hypot(
+        sampled.mean(_running_median(sampled, uncertainty_px)), 1.645 * scatter_px / sampled.counts**0.5
+    )
+    return LineWidths(along_px, lines.mean(along_px), lines.max(along_px), doubt_px, sampled.mean(contrast))
+
+
+def _running_median(lines: Lines, values: Values) -> Values:
+    """Near an end the window slides inwards, and on a short line it wraps round, so an end counts for no more."""
+    size = 2 * MEDIAN_REACH + 1
+    first, counts = lines.first[lines.owner], lines.counts[lines.owner]
+    start = np.clip(np.arange(len(values)) - first - MEDIAN_REACH, 0, np.maximum(counts - size, 0))
+    window = first[:, None] + (start[:, None] + np.arange(size)) % counts[:, None]
+    return np.sort(values.astype(np.float32)[window])[:, MEDIAN_REACH].astype(float)
