@@ -121,7 +121,8 @@ class Lines:
     def joined(self, mate: Indices) -> "Lines":
         """Lines joined end to end. `mate` gives each end the end that it continues into, or -1."""
         mates, used = mate.tolist(), [False] * len(self)
-        entered, heads = [], []
+        entered: list[int] = []
+        heads = []
         for end in [*np.flatnonzero(mate < 0).tolist(), *range(0, len(mates), 2)]:  # open chains, then rings
             if not used[end >> 1]:
                 heads.append(len(entered))

@@ -40,9 +40,9 @@ def find_nets(lines: Lines, shape: tuple[int, ...]) -> tuple[list[CrackedArea], 
     net_of_piece = np.array([net_at[piece[0, 0, 1], piece[0, 0, 0]] for piece in pieces])
     net_of_point = net_at[points[:, 1], points[:, 0]]
 
-    areas = []
+    areas: list[CrackedArea] = []
     area_of_net = np.full(len(outlines) + 1, -1)
-    for net in np.flatnonzero(np.bincount(net_of_piece) >= MIN_PIECES):
+    for net in np.flatnonzero(np.bincount(net_of_piece) >= MIN_PIECES).tolist():
         area_of_net[net] = len(areas)
         members = [pieces[index] for index in np.flatnonzero(net_of_piece == net)]
         areas.append(_area(outlines[net], members, closing=closing, shrink=shrink, photo_px=min(shape[:2])))
@@ -67,7 +67,7 @@ def _area(outline: np.ndarray, pieces: list[np.ndarray], *, closing: int, shrink
     squareness = np.median(inner / [math.prod(cv2.minAreaRect(piece)[1]) for piece in pieces])
     is_block = squareness >= BLOCK_SQUARENESS and piece_size_px >= BLOCK_FROM_PHOTO_SHARE * photo_px
     return CrackedArea(
-        outline=corners[:, 0] * float(shrink),
+        outline=corners[:, 0].astype(float) * shrink,
         area_px2=cv2.contourArea(corners) * shrink**2,
         piece_size_px=piece_size_px,
         pieces=len(pieces),

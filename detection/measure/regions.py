@@ -49,9 +49,9 @@ def find_regions(probability: Pixels, *, low: int, high: int) -> Regions:
     _fill_pinholes(framed)
     pixels = np.flatnonzero(framed.view(bool))
     count, label_image = cv2.connectedComponents(framed, connectivity=8)
-    labels = label_image.ravel()[pixels]
+    labels = label_image.ravel()[pixels].astype(np.intp)
     reaches_high = np.zeros(count, bool)
-    reaches_high[label_image.ravel()[strong]] = True
+    reaches_high[label_image.ravel()[strong].astype(np.intp)] = True
     kept = reaches_high[labels]
     framed.ravel()[pixels[~kept]] = 0
     return Regions(framed, pixels[kept], (np.cumsum(reaches_high) - 1)[labels[kept]], int(reaches_high.sum()))
