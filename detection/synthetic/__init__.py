@@ -9,17 +9,21 @@ from detection.synthetic.light import photograph
 from detection.synthetic.lines import Line, meander, rounded, straight, uneven
 from detection.synthetic.nets import alligator_net, block_net
 from detection.synthetic.samples import random_sample
+from detection.synthetic.sites import Rendered, Site, render_site
 from detection.synthetic.surfaces import surface
 
 __all__ = [
     "Line",
     "Look",
+    "Rendered",
+    "Site",
     "alligator_net",
     "block_net",
     "draw_cracks",
     "meander",
     "photograph",
     "random_sample",
+    "render_site",
     "rounded",
     "straight",
     "surface",

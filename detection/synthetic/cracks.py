@@ -28,6 +28,7 @@ class Look:
     chips: float = 0.0  # shallow flakes lost from the edges, 0 to 1; they are no part of the width
     filled: float = 0.0  # the share of the length that is filled, 0 to 1
     fill: Colour = (150, 138, 118)
+    depth: float = 0.0  # how far a wide gap shows rubble and a black core in place of the surface, 0 to 1
     sun_deg: float = 300.0
 
 
@@ -45,7 +46,7 @@ def draw_cracks(image: Pixels, lines: Sequence[Line], look: Look = PLAIN, *, see
     margin_px = max(0.1, (1 + 0.15 * widest) * max(look.ragged, 2 * look.chips, 1.2 * (look.rim > 0)))
     for stroke in strokes(image.shape, lines, margin_px=margin_px):
         grain = _grain(rng, stroke, 1.5 + 0.12 * widest)
-        grow_px = look.ragged * np.minimum(0.5 * stroke.half_width, 0.4 + 0.1 * stroke.half_width) * grain
+        grow_px = look.ragged * np.minimum(0.5 * stroke.half_width, 0.4 + 0.15 * stroke.half_width) * grain
         surface = stroke.read(image)
         lips = surface * _lip_gain(rng, stroke, look, grain, margin_px)[:, None]
         stroke.write(image, mix(lips, _inside(rng, stroke, look, surface, grain), stroke.coverage(grow_px)))
@@ -62,6 +63,11 @@ def _grain(rng: Generator, stroke: Stroke, size_px: float) -> Field:
 def _inside(rng: Generator, stroke: Stroke, look: Look, surface: Field, grain: Field) -> Field:
     period = 4 + 3 * float(stroke.half_width.mean())
     darkness = look.darkness * (1 - look.fading * ramp(wave(rng, stroke.along, period, 5 * period), -0.7, 1.8))
+    if look.depth:
+        wide = look.depth * ramp(stroke.half_width, 0.7, 2.5)
+        core = ramp(stroke.distance / stroke.half_width.clip(0.1) + 0.2 * grain, 1.1, 0.4)
+        darkness += wide * (1 - darkness) * (0.75 * core - 0.15 * grain)
+        surface = mix(surface, surface.mean(axis=0), 0.8 * wide)
     if look.lit_floor:
         lit = ramp(0.25 * grain - stroke.side(look.sun_deg) + 0.45 * wave(rng, stroke.along, 2 * period), -0.1, 0.6)
         darkness *= 1 - look.lit_floor * lit * ramp(stroke.half_width, 0.8, 3) * (0.8 + 0.12 * grain)

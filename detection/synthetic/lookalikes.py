@@ -43,6 +43,7 @@ def _joints(rng: Generator, image: Pixels, angle_deg: float) -> None:
         chips=rng.choice([0, 0, 0.5]),
         filled=rng.choice([0, 0, 0.4, 1]),
         fill=random_tint(rng, log_uniform(rng, 25, 190), 0.1),
+        depth=rng.random(),
         sun_deg=_sun(rng),
     )
     ends = [joints.spanning(image.shape, *line) for line in lines]

@@ -48,10 +48,12 @@ def draw_rubber(
     shade(image, amount * ramp(streaks, -4, 2) * 1.4, grey(1 - darkness))
 
 
-def draw_stains(rng: Generator, image: Pixels, size_px: float, gain: Colour, *, rarity: float, edge: float) -> None:
+def draw_stains(
+    rng: Generator, image: Pixels, size_px: float, gain: Colour, *, rarity: Field | float, edge: float
+) -> None:
     """Blots of oil, damp or lichen. Both `rarity` and the softness of the `edge` are in deviations of the noise."""
     blots = clouds(rng, image.shape, size_px, max(1.5, size_px / 40), falloff=0.62)
-    shade(image, ramp(blots, rarity, rarity + edge), gain)
+    shade(image, ramp(blots - rarity, 0, edge), gain)
 
 
 def draw_streaks(rng: Generator, image: Pixels, angle_deg: float, width_px: float, gain: Colour) -> None:

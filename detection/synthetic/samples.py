@@ -71,7 +71,8 @@ def _draw_random_cracks(rng: Generator, image: Pixels, roughness: float) -> Pixe
     if look.filled:
         faintest_px = max(faintest_px, 1.8)
     width_px = log_uniform(rng, 7, 40) if rng.random() < 0.15 else faintest_px * (1 + 6 * rng.random() ** 2.5)
-    fracture = Fracture(max(log_uniform(rng, 2.5, 8), 0.6 * width_px), rng.uniform(0.08, 0.22), rng.uniform(0.15, 0.45))
+    leg_px = max(log_uniform(rng, 2.5, 8), 0.4 * width_px)
+    fracture = Fracture(leg_px, rng.uniform(0.06, 0.2), rng.uniform(0.15, 0.45) / (1 + width_px / 30))
     layout = _random_net if width_px < 7 and rng.random() < 0.2 else _random_branching
     lines = layout(rng, len(image), width_px, fracture)
     lines = [Line(line.points, np.maximum(line.widths_px, 0.7 * faintest_px)) for line in lines]
@@ -93,6 +94,7 @@ def _random_look(rng: Generator, image: Pixels) -> Look:
         chips=rng.choice([0, rng.random()]),
         filled=rng.uniform(0.2, 0.9) if rng.random() < 0.17 else 0,
         fill=random_tint(rng, level * (rng.uniform(1.35, 1.65) if pale else rng.uniform(0.5, 0.68)), 0.2),
+        depth=rng.uniform(0.4, 1),
         sun_deg=rng.uniform(0, 360),
     )
 

@@ -1,0 +1,91 @@
+"""One spot on a road, runway or bridge, photographed again and again while its cracks grow."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from detection.results import Pixels
+from detection.synthetic import light
+from detection.synthetic.cracks import draw_cracks, draw_halo
+from detection.synthetic.distress import Distress, Layout
+from detection.synthetic.growth import Fracture, Growing, grown
+from detection.synthetic.lines import Line
+from detection.synthetic.noise import across
+from detection.synthetic.scenes import SCENES, Kind, Scene
+
+FRAMING_SHIFT = 0.006  # the most that the camera is off, as a share of the photo's shorter side
+TREE_SHARE = 0.25  # of roads
+
+
+@dataclass(frozen=True)
+class Site:
+    kind: Kind
+    distress: Distress
+    seed: int
+    width_px: int = 1440
+    height_px: int = 1920
+    mm_per_px: float = 2.5
+    worst_width_mm: float = 10  # the main crack's mean width at age 1
+
+    def __post_init__(self) -> None:
+        if self.kind not in SCENES:
+            raise ValueError(f"There is no kind of site called {self.kind!r}")
+
+    @property
+    def margin_px(self) -> int:
+        return round(FRAMING_SHIFT * min(self.width_px, self.height_px))
+
+
+@dataclass(frozen=True)
+class Rendered:
+    image: Pixels  # (height, width, 3), RGB
+    mask: Pixels  # (height, width), 0 or 255
+    cracks: list[Line]  # what is in view of them, beginning with the main crack
+
+
+def render_site(site: Site, *, age: float, visit: int) -> Rendered:
+    """A photo of a site. Cracks grow with `age`, from 0 to 1; `visit` changes only the light and the framing.
+
+    The latest site's surface is kept, so its visits are cheapest one after another.
+    """
+    if not 0 <= age <= 1:
+        raise ValueError(f"Age goes from 0 to 1, not {age}")
+    scene, cracks = _lay_out(site)
+    image, lines = scene.image.copy(), grown(cracks, age)
+    if lines:
+        gain = [1 + (channel - 1) * (0.4 + 0.6 * age) for channel in scene.halo_gain]
+        draw_halo(np.random.default_rng(site.seed), image, lines, reach_px=scene.halo_mm / site.mm_per_px, gain=gain)
+    mask = draw_cracks(image, lines, scene.look, seed=site.seed)
+
+    rng = np.random.default_rng([site.seed, 2, visit])
+    left, top = rng.integers(0, 2 * site.margin_px + 1, 2)
+    frame = np.s_[top : top + site.height_px, left : left + site.width_px]
+    image = _photograph(rng, site, image[frame])
+    in_view = [part for line in lines for part in line.moved((-left, -top)).inside(image.shape)]
+    return Rendered(image, mask[frame].copy(), in_view)
+
+
+@lru_cache(maxsize=1)
+def _lay_out(site: Site) -> tuple[Scene, list[Growing]]:
+    rng = np.random.default_rng([site.seed, 0])
+    size = np.array([site.width_px, site.height_px]) + 2 * site.margin_px
+    scene = SCENES[site.kind](rng, (int(size[1]), int(size[0])), site.mm_per_px)
+    width_px = site.worst_width_mm / site.mm_per_px
+    fracture = Fracture(max(3, scene.stone_mm / site.mm_per_px, 0.6 * width_px), scene.roughness, 0.27)
+    layout = Layout(rng, size.astype(np.float64), site.mm_per_px, width_px, fracture, scene.track)
+    return scene, layout.cracks(site.distress)
+
+
+def _photograph(rng: Generator, site: Site, image: Pixels) -> Pixels:
+    lasting = np.random.default_rng([site.seed, 1])
+    if site.kind == "road_asphalt" and lasting.random() < TREE_SHARE and rng.random() < 0.7:
+        shape = (site.height_px // 4 + 1, site.width_px // 4 + 1)
+        cover = across(shape, lasting.uniform(0, 360) + rng.normal(0, 15)) * (7 / max(shape)) - rng.uniform(0.8, 1.6)
+        amount = light.foliage(rng, shape, 14 / site.mm_per_px, cover, softness=0.55)
+        light.draw_shadow(image, cv2.resize(amount, (site.width_px, site.height_px)), rng.uniform(0.35, 0.48))
+    level, warmth = rng.uniform(0.94, 1.08), rng.normal(0, 0.014)
+    light.expose(rng, image, (level * (1 + warmth), level, level * (1 - warmth)), uneven=0.025, vignette=0.1)
+    return light.photograph(rng, image, blur_px=rng.uniform(0.5, 0.62), noise=rng.uniform(1.5, 2.5), sharpen=0.7)
