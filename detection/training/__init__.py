@@ -1,0 +1,1 @@
+"""Trains the segmenter: `python -m detection.training --help`. Needs the `train` extra."""

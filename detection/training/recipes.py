@@ -1,0 +1,56 @@
+"""What to train on, and how."""
+
+from dataclasses import dataclass, replace
+
+from detection.training.labels import Drawing, Label
+from detection.training.sources import Source
+
+_SOUND = Drawing(Label.SOUND)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    sources: tuple[Source, ...]
+    rendered_share: float = 0.3
+    renders_held: int = 800
+    renders_per_step: float = 2.0
+    steps: int = 30_000
+    batch: int = 64
+    side_px: int = 256
+    zoom: tuple[float, float] = (0.7, 2.4)
+    superimposed: float = 0.2
+    augmentation: float = 1.0
+    learning_rate: float = 0.003
+    encoder_rate: float = 0.4  # as a share of the learning rate
+    weight_decay: float = 0.05
+    line_weight: float = 0.15
+    alarm_weight: float = 0.15
+
+
+SHIPPED = Recipe(
+    sources=(
+        Source("open/cracksc/train/images", 0.18, drawn_on=0.12),
+        Source("open/sut/train/images", 0.035, halved=0.5, drawn_on=0.03),
+        Source("open/cracknj/train/images", 0.035, halved=0.5, drawn_on=0.03),
+        Source("open/walls/train/images", 0.16, Drawing(Label.DOUBTFUL, true_share=0.6), drawn_on=0.15),
+        Source("open/masonry/train/images", 0.04, halved=0.5),
+        Source("open/uav/train/images", 0.09, halved=0.1, drawn_on=0.08),
+        Source("open/lookalikes/train/images", 0.11, _SOUND, halved=0.1, drawn_on=0.1),
+        Source("open/patches/train/sound", 0.03, _SOUND, drawn_on=0.15),
+        Source("open/highways/train/images", 0.02, halved=0.1),
+    )
+)
+
+# For comparing with published pixel F1 only: DeepCrack's terms rule out shipping these weights.
+DEEPCRACK = replace(
+    SHIPPED,
+    sources=(Source("research/deepcrack/train/images", 1.0, Drawing(exact=True), halved=0, held_out_share=0),),
+    renders_held=0,
+    steps=3000,
+    zoom=(0.7, 1.6),
+    superimposed=0.1,
+    augmentation=0.6,
+    line_weight=0.03,
+)
+
+RECIPES = {"shipped": SHIPPED, "deepcrack": DEEPCRACK}

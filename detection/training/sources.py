@@ -1,0 +1,70 @@
+"""Reads labelled photos. A sample is (h, w, 4) bytes: red, green, blue and a `Label`."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from detection.results import Pixels
+from detection.training.labels import Drawing, Label, Mask, distance_to, label
+
+_LANE_CLEARANCE_PX = 24
+
+
+@dataclass(frozen=True)
+class Source:
+    """A folder of photos. Beside it, `masks/` may mark cracks, and `road/` the only part that was labelled."""
+
+    folder: str
+    share: float  # of all crops
+    drawing: Drawing = field(default_factory=Drawing)
+    halved: float = 0.2  # the share of its crops that come from a half-size copy
+    drawn_on: float = 0.0  # the share of all renders that are drawn on its photos
+    held_out_share: float = 0.08
+
+    def photos(self, data: Path) -> list[Path]:
+        """The photos to train on."""
+        return self._split(data)[1]
+
+    def held_out(self, data: Path) -> list[Path]:
+        """The photos kept for validating. They are one run of names, since neighbours often show one place."""
+        return self._split(data)[0]
+
+    def _split(self, data: Path) -> tuple[list[Path], list[Path]]:
+        photos = sorted((data / self.folder).glob("*.jpg"))
+        if not photos:
+            raise FileNotFoundError(f"no JPEG photos in {data / self.folder}")
+        count = int(len(photos) * self.held_out_share)
+        return photos[:count], photos[count:]
+
+
+def read_photo(path: Path) -> Pixels:
+    image = cv2.imread(str(path), cv2.IMREAD_COLOR_RGB)
+    if image is None:
+        raise ValueError(f"cannot read {path}")
+    return np.asarray(image, np.uint8)
+
+
+def read_mask(photo: Path, folder: str = "masks") -> Mask | None:
+    path = photo.parent.parent / folder / f"{photo.stem}.png"
+    return read_photo(path)[..., 0] > 127 if path.exists() else None
+
+
+def read_sample(photo: Path, drawing: Drawing, halved: bool = False) -> Pixels:
+    """Crops are not filtered, so they cannot shrink a sample far: `halved` gives a copy that is already small."""
+    image, mask, lane = read_photo(photo), read_mask(photo), read_mask(photo, "road")
+    if mask is None:
+        mask = np.zeros(image.shape[:2], bool)
+    if halved:
+        image = np.asarray(cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), np.uint8)
+        mask, lane = _halve(mask), None if lane is None else _halve(lane)
+    if lane is None:
+        return np.dstack([image, label(mask, drawing)])
+    # Lane photos' crack masks are too coarse to learn from. They only say where the lane is sound.
+    sound = lane & (distance_to(mask) > _LANE_CLEARANCE_PX)
+    return np.dstack([image, np.where(sound, drawing.background, Label.UNKNOWN).astype(np.uint8)])
+
+
+def _halve(mask: Mask) -> Mask:
+    return cv2.resize(mask.astype(np.float32), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA) > 0.2
