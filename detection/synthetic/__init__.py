@@ -4,15 +4,19 @@ Everything is procedural, and the same seed gives the same picture.
 """
 
 from detection.synthetic.cracks import Look, draw_cracks
+from detection.synthetic.distress import Distress
 from detection.synthetic.jpeg import to_jpeg
 from detection.synthetic.light import photograph
 from detection.synthetic.lines import Line, meander, rounded, straight, uneven
 from detection.synthetic.nets import alligator_net, block_net
 from detection.synthetic.samples import random_sample
+from detection.synthetic.scenes import Kind
 from detection.synthetic.sites import Rendered, Site, render_site
 from detection.synthetic.surfaces import surface
 
 __all__ = [
+    "Distress",
+    "Kind",
     "Line",
     "Look",
     "Rendered",

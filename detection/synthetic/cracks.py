@@ -26,6 +26,7 @@ class Look:
     lit_floor: float = 0.0  # brightness of the wall that faces the sun, 0 to 1
     rim: float = 0.0  # brightness of the lip that faces the sun, 0 to 1
     chips: float = 0.0  # shallow flakes lost from the edges, 0 to 1; they are no part of the width
+    debris: float = 0.0  # grit wedged inside, 0 to 1
     filled: float = 0.0  # the share of the length that is filled, 0 to 1
     fill: Colour = (150, 138, 118)
     depth: float = 0.0  # how far a wide gap shows rubble and a black core in place of the surface, 0 to 1
@@ -43,11 +44,11 @@ def draw_cracks(image: Pixels, lines: Sequence[Line], look: Look = PLAIN, *, see
     rng = np.random.default_rng(seed)
     mask = np.zeros(image.shape[:2], dtype=np.uint8)
     widest = max((line.max_width_px for line in lines), default=0)
-    margin_px = max(0.1, (1 + 0.15 * widest) * max(look.ragged, 2 * look.chips, 1.2 * (look.rim > 0)))
+    margin_px = max(0.1, (1.5 + 0.2 * widest) * max(look.ragged, 2 * look.chips, look.rim > 0))
     for stroke in strokes(image.shape, lines, margin_px=margin_px):
-        grain = _grain(rng, stroke, 1.5 + 0.12 * widest)
-        grow_px = look.ragged * np.minimum(0.5 * stroke.half_width, 0.4 + 0.15 * stroke.half_width) * grain
         surface = stroke.read(image)
+        grain = _grain(rng, stroke, 1.8 + 0.12 * widest)
+        grow_px = look.ragged * np.minimum(0.55 * stroke.half_width, 0.55 + 0.15 * stroke.half_width) * grain
         lips = surface * _lip_gain(rng, stroke, look, grain, margin_px)[:, None]
         stroke.write(image, mix(lips, _inside(rng, stroke, look, surface, grain), stroke.coverage(grow_px)))
         inside = stroke.distance <= np.maximum(stroke.half_width + grow_px, MIN_MASK_WIDTH_PX / 2)
@@ -68,6 +69,9 @@ def _inside(rng: Generator, stroke: Stroke, look: Look, surface: Field, grain: F
         core = ramp(stroke.distance / stroke.half_width.clip(0.1) + 0.2 * grain, 1.1, 0.4)
         darkness += wide * (1 - darkness) * (0.75 * core - 0.15 * grain)
         surface = mix(surface, surface.mean(axis=0), 0.8 * wide)
+    if look.debris:
+        lumps = _grain(rng, stroke, period / 4) + 0.6 * wave(rng, stroke.along, 4 * period) + look.debris
+        darkness *= 1 - 0.7 * ramp(lumps, 1.5, 2.2) * ramp(stroke.half_width, 0.5, 1.5)
     if look.lit_floor:
         lit = ramp(0.25 * grain - stroke.side(look.sun_deg) + 0.45 * wave(rng, stroke.along, 2 * period), -0.1, 0.6)
         darkness *= 1 - look.lit_floor * lit * ramp(stroke.half_width, 0.8, 3) * (0.8 + 0.12 * grain)
@@ -82,14 +86,15 @@ def _inside(rng: Generator, stroke: Stroke, look: Look, surface: Field, grain: F
 def _lip_gain(rng: Generator, stroke: Stroke, look: Look, grain: Field, margin_px: float) -> Field:
     gain = np.ones_like(grain)
     side = stroke.side(look.sun_deg)
-    lip_px = np.minimum(margin_px, 0.4 + 0.8 * stroke.half_width)
+    lip_px = np.minimum(margin_px, 0.4 + 1.3 * stroke.half_width)
     if look.rim:
-        gain -= 0.4 * look.rim * side * stroke.coverage(np.minimum(lip_px, 1.3)) * (1 + 0.45 * grain)
+        gain -= 0.4 * look.rim * side * stroke.coverage(np.minimum(lip_px, 1.5)) * (1 + 0.6 * grain)
     if look.chips:
-        period = 3 + 2 * float(stroke.half_width.mean())
-        flakes = wave(rng, stroke.along + 500 * (side > 0), period, 2.7 * period) + 0.4 * grain
-        flakes = ramp(flakes + look.chips, 0.9, 2.2)
-        gain -= stroke.coverage(flakes * lip_px) * (flakes > 0) * (0.2 + 0.22 * side + 0.06 * grain)
+        period = 2 + 1.6 * float(stroke.half_width.mean())
+        flakes = wave(rng, stroke.along + 500 * (side > 0), period, 2.7 * period, 9 * period) + 0.5 * grain
+        lost_px = lip_px * ramp(flakes + look.chips, 0.2, 2.4)
+        slope = ramp(stroke.half_width + lost_px - stroke.distance, -0.3, 0.9) * ramp(lost_px, 0, 0.8)
+        gain -= slope * (0.13 + 0.22 * side + 0.09 * _grain(rng, stroke, 2))
     return gain
 
 
@@ -99,10 +104,13 @@ def draw_halo(rng: Generator, image: Pixels, lines: Sequence[Line], *, reach_px:
     shrink = max(1.0, reach_px / 3)
     small = np.zeros((int(height / shrink) + 1, int(width / shrink) + 1), dtype=np.uint8)
     scale = np.array([small.shape[1] / width, small.shape[0] / height])
-    for line in lines:
+    widths = [float(line.widths_px.mean()) for line in lines]
+    widest = max(widths, default=0)
+    for width_px, line in sorted(zip(widths, lines, strict=True), key=lambda pair: pair[0]):
         points = np.rint(((line.points + 0.5) * scale - 0.5) * 16).astype(np.int32)
-        thickness = max(1, round((float(line.widths_px.mean()) + reach_px) / shrink))
-        cv2.polylines(small, [points], False, 255, thickness, shift=4)
+        thickness = max(1, round((width_px + reach_px * width_px / widest) / shrink))
+        cv2.polylines(small, [points], False, 255 * width_px / widest, thickness, shift=4)
     near: Field = cv2.GaussianBlur(small.astype(np.float32) / 255, (0, 0), 0.55 * reach_px / shrink)
-    near *= ramp(clouds(rng, small.shape, 10 * reach_px / shrink, 1, falloff=0.8), -1.6, 1.2) * 1.5
-    shade(image, cv2.resize(near, (width, height)), gain)
+    near *= ramp(clouds(rng, small.shape, 10 * reach_px / shrink, 1, falloff=0.8), -1.4, 1.2) * 1.6
+    near = cv2.resize(near, (width, height))
+    shade(image, near * ramp(clouds(rng, image.shape, reach_px, 1.5, falloff=0.9), -2.2, 1.2) * 1.4, gain)

@@ -9,11 +9,11 @@ from numpy.random import Generator
 from detection.results import Points
 from detection.synthetic.growth import Fracture, Growing
 from detection.synthetic.lines import distances_along, straight
-from detection.synthetic.nets import alligator_net, block_net
-from detection.synthetic.noise import heading
+from detection.synthetic.nets import alligator_net, block_net, join_through
+from detection.synthetic.noise import heading, wave
 
 Distress = Literal["none", "longitudinal", "transverse", "diagonal", "mixed", "block", "alligator"]
-ALLIGATOR_PIECE_MM = 190
+ALLIGATOR_PIECE_MM = 215
 BLOCK_PIECE_MM = 1050
 
 
@@ -56,7 +56,7 @@ class Layout:
 
     def _way(self, centre: Points, angle_deg: float, share: float) -> Points:
         start, end = straight(centre, angle_deg, share * self._span(angle_deg))
-        return self.fracture.way(self.rng, start, end, sway=0.035)
+        return self.fracture.way(self.rng, start, end, sway=0.028)
 
     def _family(self, angle_deg: float, place: tuple[float, float]) -> list[Growing]:
         """One crack right across the photo, and later ones beside it."""
@@ -74,9 +74,14 @@ class Layout:
             self._way(self.size * (self.track, 0.5), self.rng.normal(0, 3), 1.12), 1, (-0.5, 0.7), 4
         )
         spine = cracks[0].final.points
-        for place, angle_deg, opens in ((0.35, 90, 0.05), (0.6, -90, 0.3), (0.72, 130, 0.5)):
-            start = spine[int(len(spine) * (place + self.rng.uniform(-0.05, 0.05)))]
-            end = start + heading(self.rng.normal(angle_deg, 5)) * self.size[0] * self.rng.uniform(0.35, 0.65)
+        inwards = 1 if self.track < 0.5 else -1
+        low, middle, high = np.array([0.3, 0.5, 0.72]) + self.rng.uniform(-0.07, 0.07, 3)
+        arms = ((low, 90, 0.05), (middle, -90, 0.3), (high, 55, 0.5))
+        upside_down = self.rng.random() < 0.5
+        for place, angle_deg, opens in arms:
+            start = spine[int(len(spine) * (1 - place if upside_down else place))]
+            direction = heading(self.rng.normal(angle_deg, 5)) * (inwards, -1 if upside_down else 1)
+            end = start + direction * self.size[0] * self.rng.uniform(0.3, 0.6)
             way, width_px = self.fracture.way(self.rng, start, end), self.width_px * self.rng.uniform(0.55, 0.8)
             crack = self.fracture.crack(self.rng, way, width_px, opens=(opens, opens + 0.4), tips=(False, True))
             cracks += [crack, *self.fracture.branches(self.rng, crack, 2, 0.1 * self.size.min())]
@@ -92,33 +97,35 @@ class Layout:
         piece_px = min(BLOCK_PIECE_MM / self.mm_per_px, self.size.min() / 3.3) * self.rng.uniform(0.92, 1.05)
         box = (0.1 * self.size[0], 0.04 * self.size[1], 0.9 * self.size[0], 0.96 * self.size[1])
         ways = block_net(self.rng, box, piece_px, leg_px=self.fracture.leg_px, roughness=self.fracture.roughness)
+        ways = self._bent(ways, 1.3 * piece_px, 0.1 * piece_px)
         cracks = self._branched(ways.pop(1), 1, (-0.6, 0.3), 4)
         for way in ways:
-            edge = self._edge(way, self.rng.uniform(0.55, 0.9), self.rng.uniform(-0.1, 0.35), 0.3)
-            cracks += [edge, *self.fracture.branches(self.rng, edge, int(self.rng.integers(2)), 0.3 * piece_px)]
+            edge = self._edge(way, self.rng.uniform(0.45, 0.9), self.rng.uniform(-0.1, 0.35), 0.3)
+            cracks += [edge, *self.fracture.branches(self.rng, edge, int(self.rng.integers(3)), 0.35 * piece_px)]
         return cracks
 
     def _alligator(self) -> list[Growing]:
         """Cracks along the wheel path come first, then the links between them, from its middle outwards."""
         piece_px = max(20, min(ALLIGATOR_PIECE_MM / self.mm_per_px, self.size.min() / 8))
-        centre, reach = self.size * (self.track, 0.5), np.array([3.4 * piece_px, 0.52 * self.size[1]])
-        cracks = self._branched(self._way(centre, 0, 1.1), 1, (-0.6, 0.35), 2)
-        spine = cracks[0].final.points
-        spine = spine[spine[:, 1].argsort()]
-        (left, top), (right, bottom) = centre - 1.2 * reach, centre + 1.2 * reach
-        ways = alligator_net(
-            self.rng,
-            (left, top, right, bottom),
-            piece_px,
-            stretch=1.6,
-            leg_px=self.fracture.leg_px,
-            roughness=self.fracture.roughness,
-        )
-        for way in ways:
-            outwards = np.linalg.norm((way.mean(axis=0) - centre) / reach, ord=3)
+        x, height = self.size[0] * (self.track + 0.25 * (0.5 - self.track)), self.size[1]
+        box = (x - 5 * piece_px, -2 * piece_px, x + 5 * piece_px, height + 2 * piece_px)
+        leg_px, roughness = self.fracture.leg_px, 0.85 * self.fracture.roughness
+        ways = alligator_net(self.rng, box, piece_px, stretch=1.35, leg_px=leg_px, roughness=roughness)
+        spine, *ways = self._bent(join_through(ways, (x, 0), (x, height)), 3.5 * piece_px, 0.45 * piece_px)
+        cracks = [self.fracture.crack(self.rng, spine, self.width_px, opens=(-0.6, 0.35), origin=0.5)]
+        middles = np.array([way.mean(axis=0) for way in ways])
+        reaches = 2.9 * piece_px * (1 + 0.2 * wave(self.rng, np.abs(middles[:, 1]), 4 * piece_px).clip(-2, 2))
+        aside = (middles[:, 0] - np.interp(middles[:, 1], *spine[spine[:, 1].argsort()].T[::-1])) / reaches
+        outwards = aside**2 + ((middles[:, 1] / height - self.rng.uniform(0.4, 0.6)) / 0.5) ** 2
+        for way, out in zip(ways, outwards, strict=True):
             crosswise = abs(way[-1, 0] - way[0, 0]) / distances_along(way)[-1]
-            opens = 0.72 * outwards**2 + 0.2 * crosswise + self.rng.normal(0, 0.07)
-            way[:, 0] += np.interp(way[:, 1], spine[:, 1], spine[:, 0]) - centre[0]
+            opens = float(0.5 * out + 0.22 * crosswise + self.rng.normal(0, 0.09))
             if opens < 0.88:
-                cracks.append(self._edge(way, self.rng.uniform(0.5, 0.95) * (1 - 0.45 * opens), float(opens), 0.1))
+                cracks.append(self._edge(way, self.rng.uniform(0.45, 1) * (1 - 0.7 * max(0, opens)), opens, 0.12))
         return cracks
+
+    def _bent(self, ways: list[Points], period_px: float, shift_px: float) -> list[Points]:
+        """Distort a net smoothly, so that its pieces differ in size and still meet."""
+        directions = np.array([heading(angle) for angle in self.rng.uniform(0, 360, 6)]).T / period_px
+        phases, shifts = self.rng.uniform(0, 2 * np.pi, 6), self.rng.uniform(-1, 1, (6, 2)) * shift_px
+        return [way + np.sin(3 * way @ directions + phases) @ shifts for way in ways]

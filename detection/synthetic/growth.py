@@ -21,6 +21,9 @@ class Growing:
         widths = self.final.widths_px * grown**0.6 * (0.4 + 0.6 * age)
         return Line(self.final.points, widths).parts(self.opens < age)
 
+    def widened(self, factor: float) -> "Growing":
+        return Growing(Line(self.final.points, self.final.widths_px * factor), self.opens)
+
 
 @dataclass(frozen=True)
 class Fracture:
@@ -52,7 +55,7 @@ class Fracture:
         widths = uneven(rng, points, width_px, variation=self.variation).widths_px
         for is_tip, to_end in zip(tips, (share, 1 - share), strict=True):
             if is_tip:
-                widths = widths * np.minimum(1, 0.25 + 4 * to_end)
+                widths = widths * np.minimum(1, 0.18 + 3.5 * to_end)
         widths = widths * (width_px / Line(points, widths).mean_width_px)
         spread = np.abs(share - origin) / max(origin, 1 - origin)
         return Growing(Line(points, widths), opens[0] + spread * (opens[1] - opens[0]))
@@ -73,7 +76,7 @@ class Fracture:
                 direction = heading(math.degrees(math.atan2(dx, -dy)) + turn)
                 way = self.way(rng, points[index], points[index] + direction * length, sway=0.09)
             start = min(0.9, max(float(parent.opens[index]) + 0.05, rng.uniform(0.15, 0.8)))
-            width = float(parent.final.widths_px.mean()) * rng.uniform(0.35, 0.65)
+            width = float(parent.final.widths_px.mean()) * rng.uniform(0.28, 0.55)
             found.append(self.crack(rng, way, width, opens=(start, min(0.97, start + 0.35)), tips=(False, not loops)))
         return found
 

@@ -22,7 +22,7 @@ def draw_joints(
     rng: Generator, image: Pixels, ends: list[Points], width_px: float, look: Look, *, dirt: float = 0.1
 ) -> None:
     """Sawn or formed joints: dead straight, and nearly even in width."""
-    ways = [meander(rng, a, b, leg_px=8 + width_px, roughness=0.006, sway=0) for a, b in ends]
+    ways = [meander(rng, a, b, leg_px=8 + width_px, roughness=0.012 * look.ragged, sway=0) for a, b in ends]
     lines = [uneven(rng, way, width_px, variation=0.04 + 0.18 * look.ragged) for way in ways]
     if dirt:
         draw_halo(rng, image, lines, reach_px=4 + 2 * width_px, gain=(1 - 0.9 * dirt, 1 - dirt, 1 - 1.15 * dirt))

@@ -10,7 +10,7 @@ from detection.results import Pixels
 
 
 def to_jpeg(
-    image: Pixels, *, taken_at: datetime | None = None, position: tuple[float, float] | None = None, quality: int = 88
+    image: Pixels, *, taken_at: datetime | None = None, position: tuple[float, float] | None = None, quality: int = 90
 ) -> bytes:
     """An RGB image as a JPEG, with the time and the (latitude, longitude) in degrees in its EXIF data."""
     exif = Image.Exif()

@@ -21,9 +21,10 @@ def mean_colour(image: Pixels) -> Field:
 
 
 def shade(image: Pixels, amount: Field, gain: Colour) -> None:
-    """Multiply by `gain` where `amount` is 1 and by 1 where it is 0, keeping the texture. Gains stop at 2."""
-    planes = {g: cv2.addWeighted(amount, 128 * (g - 1), amount, 0, 128, dtype=cv2.CV_8U) for g in set(gain)}
-    image[:] = cv2.multiply(image, cv2.merge([planes[g] for g in gain]), scale=1 / 128)
+    """Multiply by `gain` where `amount` is 1 and by 1 where it is 0, keeping the texture."""
+    amount = amount.astype(np.float32, copy=False)
+    planes = {level: amount * float(level - 1) + 1 for level in set(gain)}
+    image[:] = cv2.multiply(image, cv2.merge([planes[level] for level in gain]), dtype=cv2.CV_8U)
 
 
 def coat(image: Pixels, alpha: Field, colour: Colour, *, texture: float = 0.3) -> None:

@@ -48,8 +48,10 @@ class Line:
         return [Line(self.points[a:b], self.widths_px[a:b]) for a, b in runs if b - a > 1]
 
     def inside(self, shape: Shape) -> list["Line"]:
+        """The parts that lie in an image, longest first."""
         x, y = self.points.T
-        return self.parts((x >= 0) & (y >= 0) & (x <= shape[1] - 1) & (y <= shape[0] - 1))
+        parts = self.parts((x >= 0) & (y >= 0) & (x <= shape[1] - 1) & (y <= shape[0] - 1))
+        return sorted(parts, key=lambda part: -len(part.points))
 
 
 def distances_along(points: Points) -> Field:
@@ -79,9 +81,10 @@ def meander(
     path = ends[:, 0] + 1j * ends[:, 1]
     levels = round(np.log2(max(1, abs(path[1] - path[0]) / leg_px)))
     for level in range(levels):
-        bend = sway + (roughness - sway) * min(1, 0.7 ** (levels - level - 3))
+        bend = sway + (roughness - sway) * min(1, 0.62 ** (levels - level - 2))
         steps = path[1:] - path[:-1]
         shares = rng.uniform(0.36, 0.64, len(steps)) + 1j * bend * rng.uniform(-1.73, 1.73, len(steps))
+        shares.imag *= rng.exponential(1, len(steps)).clip(0.3, 1.8) ** 0.6
         path = path.repeat(2)[:-1]
         path[1::2] += steps * shares
     return np.column_stack([path.real, path.imag])

@@ -83,7 +83,8 @@ def _paint(rng: Generator, image: Pixels, angle_deg: float) -> None:
         depth = np.maximum(depth, marks.band(image.shape, angle_deg, beside, width_px))
     if rng.random() < 0.3:
         depth = np.minimum(depth, across(image.shape, angle_deg + 90) - _offset(rng, image))
-    colour = [marks.WHITE_PAINT, marks.WHITE_PAINT, marks.YELLOW_PAINT, (35, 35, 36)][rng.integers(4)]
+    colours = [marks.WHITE_PAINT, marks.WHITE_PAINT, marks.YELLOW_PAINT, (45, 45, 46)]
+    colour = colours[rng.integers(4 if width_px > 30 else 3)]  # a thin worn black line could as well be a crack
     marks.draw_paint(
         rng, image, depth, colour, wear=rng.random(), grain_px=log_uniform(rng, 1.5, 6), angle_deg=angle_deg
     )

@@ -8,8 +8,8 @@ from detection.results import Pixels
 from detection.synthetic.layers import Colour, coat, grey, shade
 from detection.synthetic.noise import Field, Shape, across, clouds, ramp
 
-WHITE_PAINT = (214, 213, 206)
-YELLOW_PAINT = (208, 168, 66)
+WHITE_PAINT = (228, 226, 220)
+YELLOW_PAINT = (212, 178, 96)
 
 
 def band(shape: Shape, angle_deg: float, offset_px: float, width_px: float) -> Field:
@@ -25,7 +25,7 @@ def draw_paint(
     patches = clouds(rng, image.shape, 30 * grain_px, 3 * grain_px, falloff=0.85, stretch=3, angle_deg=angle_deg)
     edge = ramp(depth_px + (0.12 + 0.4 * wear) * grain_px * (grain + 0.6 * patches), -0.7, 0.7)
     worn = 0.8 * grain + 0.7 * patches + ramp(depth_px, 4 * grain_px, 0)
-    alpha = edge * ramp(worn, 3.3 - 3 * wear, 1.9 - 3 * wear) * (0.88 - 0.04 * patches.clip(-2, 3))
+    alpha = edge * ramp(worn, 3.3 - 3 * wear, 1.9 - 3 * wear) * (0.84 - 0.06 * (patches + 0.6 * grain).clip(-2.5, 4))
     coat(image, alpha, colour, texture=0.45)
 
 
@@ -38,26 +38,27 @@ def draw_rubber(
     marks = np.zeros((len(along), len(position)), dtype=np.float32)
     for _ in range(count):
         width = tyre_px * rng.uniform(0.5, 1.2)
-        lateral = (position - rng.normal(0, 0.4) * reach + along[:, None] * rng.normal(0, 0.012) * reach) / width
+        lateral = (position - rng.normal(0, 0.4) * reach + along[:, None] * rng.normal(0, 0.02) * reach) / width
         ribs = ramp(np.abs(np.sin(lateral * np.pi * int(rng.integers(3, 7)))), -0.1, 0.4)
-        fade = np.exp(-(((along - rng.uniform(-1, 1)) / rng.uniform(0.5, 2)) ** 2)) * rng.uniform(0.25, 0.9)
+        fade = np.exp(-(((along - rng.uniform(-1, 1)) / rng.uniform(0.3, 1.3)) ** 2)) * rng.uniform(0.2, 0.8)
         marks += ramp(np.abs(lateral), 0.52, 0.4) * ribs * fade[:, None]
     columns, rows = across(image.shape, angle_deg) + reach, across(image.shape, angle_deg + 90) * (23.5 / reach) + 23.5
     amount = cv2.remap(1 - np.exp(-1.3 * marks), columns, rows, cv2.INTER_LINEAR)
     streaks = clouds(rng, image.shape, tyre_px / 5, tyre_px / 80, falloff=0.9, stretch=50, angle_deg=angle_deg)
-    shade(image, amount * ramp(streaks, -4, 2) * 1.4, grey(1 - darkness))
+    streaks += clouds(rng, image.shape, tyre_px / 2, tyre_px / 120, falloff=1.05, stretch=2, angle_deg=angle_deg)
+    shade(image, amount * ramp(streaks, -4.5, 2.5) * 1.45, grey(1 - darkness))
 
 
 def draw_stains(
     rng: Generator, image: Pixels, size_px: float, gain: Colour, *, rarity: Field | float, edge: float
 ) -> None:
     """Blots of oil, damp or lichen. Both `rarity` and the softness of the `edge` are in deviations of the noise."""
-    blots = clouds(rng, image.shape, size_px, max(1.5, size_px / 40), falloff=0.62)
+    blots = clouds(rng, image.shape, size_px, max(1.5, size_px / 100), falloff=0.7)
     shade(image, ramp(blots - rarity, 0, edge), gain)
 
 
 def draw_streaks(rng: Generator, image: Pixels, angle_deg: float, width_px: float, gain: Colour) -> None:
     """The runs that rain, rust or lime leave down a wall."""
     runs = clouds(rng, image.shape, 3 * width_px, width_px / 6, falloff=0.75, stretch=22, angle_deg=angle_deg)
-    runs += 0.35 * clouds(rng, image.shape, 6 * width_px, max(2, width_px / 6), falloff=0.85)
+    runs += 0.6 * clouds(rng, image.shape, 6 * width_px, 2, falloff=0.92)
     shade(image, ramp(runs, 0.1, 2.2), gain)

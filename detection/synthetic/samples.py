@@ -1,5 +1,7 @@
 """Random labelled pictures to train on."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 from numpy.random import Generator
@@ -71,6 +73,7 @@ def _draw_random_cracks(rng: Generator, image: Pixels, roughness: float) -> Pixe
     if look.filled:
         faintest_px = max(faintest_px, 1.8)
     width_px = log_uniform(rng, 7, 40) if rng.random() < 0.15 else faintest_px * (1 + 6 * rng.random() ** 2.5)
+    look = replace(look, darkness=max(look.darkness, min(0.7, 0.35 + 0.03 * width_px)))
     leg_px = max(log_uniform(rng, 2.5, 8), 0.4 * width_px)
     fracture = Fracture(leg_px, rng.uniform(0.06, 0.2), rng.uniform(0.15, 0.45) / (1 + width_px / 30))
     layout = _random_net if width_px < 7 and rng.random() < 0.2 else _random_branching
@@ -92,6 +95,7 @@ def _random_look(rng: Generator, image: Pixels) -> Look:
         lit_floor=rng.choice([0, rng.uniform(0.3, 0.95)]),
         rim=rng.choice([0, rng.uniform(0, 0.8)]),
         chips=rng.choice([0, rng.random()]),
+        debris=rng.choice([0, rng.random()]),
         filled=rng.uniform(0.2, 0.9) if rng.random() < 0.17 else 0,
         fill=random_tint(rng, level * (rng.uniform(1.35, 1.65) if pale else rng.uniform(0.5, 0.68)), 0.2),
         depth=rng.uniform(0.4, 1),

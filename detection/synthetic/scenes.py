@@ -18,9 +18,9 @@ Kind = Literal["road_asphalt", "runway_asphalt", "runway_concrete", "bridge_conc
 
 SUN_DEG = 305.0
 ASPHALT_CRACK = Look(
-    darkness=0.8, fading=0.35, ragged=0.9, lit_floor=0.5, rim=0.3, chips=0.6, depth=0.8, sun_deg=SUN_DEG
+    darkness=0.74, fading=0.45, ragged=1, lit_floor=0.6, rim=0.4, chips=0.8, debris=0.6, depth=0.8, sun_deg=SUN_DEG
 )
-CONCRETE_CRACK = replace(ASPHALT_CRACK, darkness=0.76, fading=0.3, ragged=0.7, rim=0.15, chips=0.5)
+CONCRETE_CRACK = replace(ASPHALT_CRACK, darkness=0.7, fading=0.45, ragged=0.85, rim=0.12, chips=0.6, debris=0.35)
 WHEEL_GAUGE_MM = 1750
 GROOVE_PITCH_MM, GROOVE_WIDTH_MM = 38, 6
 
@@ -38,7 +38,7 @@ class Scene:
 
 def _road_asphalt(rng: Generator, shape: Shape, mm: float) -> Scene:
     tilt, track, side = rng.normal(0, 0.5), rng.uniform(0.28, 0.36), int(rng.choice([-1, 1]))
-    image = asphalt(rng, shape, mm, colour=_tinted(rng, rng.uniform(108, 138), 0.008), wear=rng.uniform(0.9, 1.25))
+    image = asphalt(rng, shape, mm, colour=_tinted(rng, rng.uniform(118, 148), 0.008), wear=rng.uniform(0.9, 1.25))
     wheel_px = side * (0.5 - track) * shape[1]
     lateral = (across(shape, tilt) - wheel_px) * (side * mm)
     wheels = np.exp(-((lateral / 380) ** 2)) + np.exp(-(((lateral + WHEEL_GAUGE_MM) / 380) ** 2))
@@ -53,7 +53,7 @@ def _road_asphalt(rng: Generator, shape: Shape, mm: float) -> Scene:
         colour = marks.YELLOW_PAINT if rng.random() < 0.5 else marks.WHITE_PAINT
         _paint_line(rng, image, mm, tilt, line_px - side * 3000 / mm, 110, colour, wear=rng.uniform(0.4, 0.7))
     verge = (lateral / 500 - 1.4).clip(0, 1)
-    shade(image, verge * (1 + 0.4 * clouds(rng, shape, 250 / mm, 6 / mm, falloff=0.85)), (1.14, 1.1, 1.03))
+    shade(image, verge * (1 + 0.4 * clouds(rng, shape, 250 / mm, 6 / mm, falloff=0.85)), (1.12, 1.1, 1.06))
     draw_pits(rng, image, _count(shape, mm, per_m2=14), 9 / mm, sun_deg=SUN_DEG)
     clutter.draw_litter(rng, image, _count(shape, mm, per_m2=0.6), 32 / mm, (150, 122, 80), sun_deg=SUN_DEG)
     clutter.draw_litter(rng, image, _count(shape, mm, per_m2=4), 11 / mm, (185, 180, 170), sun_deg=SUN_DEG)
@@ -62,14 +62,14 @@ def _road_asphalt(rng: Generator, shape: Shape, mm: float) -> Scene:
 
 def _runway_asphalt(rng: Generator, shape: Shape, mm: float) -> Scene:
     tilt, side = rng.normal(0, 0.5), int(rng.choice([-1, 1]))
-    image = asphalt(rng, shape, mm, colour=_tinted(rng, rng.uniform(108, 128), 0), wear=rng.uniform(0.7, 0.9))
+    image = asphalt(rng, shape, mm, colour=_tinted(rng, rng.uniform(118, 138), 0), wear=rng.uniform(0.7, 0.9))
     shade(image, clouds(rng, shape, 500 / mm, 20 / mm, stretch=20, angle_deg=tilt), grey(1.04))
     if rng.random() < 0.75:
         offset_px = side * rng.uniform(0.3, 0.42) * shape[1]
         _paint_line(
             rng, image, mm, tilt, offset_px, rng.choice([450, 900]), marks.WHITE_PAINT, wear=rng.uniform(0.2, 0.4)
         )
-    marks.draw_rubber(rng, image, tilt, 330 / mm, count=int(rng.integers(4, 10)), darkness=0.42)
+    marks.draw_rubber(rng, image, tilt, 330 / mm, count=int(rng.integers(8, 20)), darkness=0.42)
     joints.draw_grooves(rng, image, tilt + 90, GROOVE_PITCH_MM / mm, GROOVE_WIDTH_MM / mm, darkness=0.3)
     draw_pits(rng, image, _count(shape, mm, per_m2=8), 8 / mm, sun_deg=SUN_DEG)
     return Scene(image, ASPHALT_CRACK, 9, 0.14, 20, (0.85, 0.845, 0.835), 0.5 - side * rng.uniform(0.05, 0.15))
@@ -77,7 +77,7 @@ def _runway_asphalt(rng: Generator, shape: Shape, mm: float) -> Scene:
 
 def _runway_concrete(rng: Generator, shape: Shape, mm: float) -> Scene:
     tilt, side = rng.normal(0, 0.5), int(rng.choice([-1, 1]))
-    image = concrete(rng, shape, mm, colour=_tinted(rng, rng.uniform(158, 178), 0.03), wear=rng.uniform(1.7, 2.3))
+    image = concrete(rng, shape, mm, colour=_tinted(rng, rng.uniform(162, 184), 0.02), wear=rng.uniform(1.7, 2.3))
     joints.draw_brushing(rng, image, tilt + 90, 2 / mm, strength=0.045)
     seams = [(tilt, side * rng.uniform(0.25, 0.38) * shape[1]), (tilt + 90, rng.choice([-0.33, 0.33]) * shape[0])]
     for seam in seams:
@@ -85,8 +85,8 @@ def _runway_concrete(rng: Generator, shape: Shape, mm: float) -> Scene:
     if rng.random() < 0.45:
         offset_px = -side * 0.47 * shape[1]
         _paint_line(rng, image, mm, tilt, offset_px, 450, marks.WHITE_PAINT, wear=rng.uniform(0.3, 0.5))
-    marks.draw_rubber(rng, image, tilt, 330 / mm, count=int(rng.integers(3, 7)), darkness=0.45)
-    if rng.random() < 0.5:
+    marks.draw_rubber(rng, image, tilt, 330 / mm, count=int(rng.integers(5, 13)), darkness=0.45)
+    if rng.random() < 0.4:
         joints.draw_grooves(rng, image, tilt + 90, GROOVE_PITCH_MM / mm, GROOVE_WIDTH_MM / mm, darkness=0.28)
     marks.draw_stains(rng, image, 160 / mm, (0.84, 0.82, 0.78), rarity=1.7, edge=1.2)
     sealed = Look(
@@ -100,28 +100,32 @@ def _runway_concrete(rng: Generator, shape: Shape, mm: float) -> Scene:
 def _bridge_concrete(rng: Generator, shape: Shape, mm: float) -> Scene:
     tilt = rng.normal(0, 0.6)
     boards_deg = tilt + rng.choice([0, 90])
-    image = concrete(rng, shape, mm, colour=_tinted(rng, rng.uniform(158, 184), 0.025), wear=rng.uniform(0.9, 1.4))
+    image = concrete(rng, shape, mm, colour=_tinted(rng, rng.uniform(165, 190), 0.018), wear=rng.uniform(0.9, 1.4))
     joints.draw_brushing(rng, image, boards_deg, 1.1 / mm, strength=0.02)
     joints.draw_formwork(rng, image, boards_deg, rng.uniform(140, 260) / mm, 0.9 / mm, sun_deg=SUN_DEG)
     if rng.random() < 0.5:
         joints.draw_tie_hole(rng, image, random_point(rng, shape), 26 / mm, sun_deg=SUN_DEG)
-    marks.draw_streaks(rng, image, tilt, 22 / mm, _tinted(rng, rng.uniform(0.78, 0.88), 0.03))
-    marks.draw_stains(rng, image, 7 / mm, (0.86, 0.85, 0.83), rarity=2.1, edge=0.35)
-    marks.draw_stains(rng, image, 130 / mm, (0.84, 0.84, 0.8), rarity=0.7, edge=1.6)
-    draw_pits(rng, image, _count(shape, mm, per_m2=500), 1.3 / mm, sun_deg=SUN_DEG)
-    draw_pits(rng, image, _count(shape, mm, per_m2=2500), 0.5 / mm, sun_deg=SUN_DEG)
-    halo_gain = (1.17, 1.175, 1.19) if rng.random() < 0.4 else (0.86, 0.845, 0.81)
-    return Scene(image, CONCRETE_CRACK, 1.2, 0.13, 6, halo_gain, rng.uniform(0.38, 0.62))
+    marks.draw_streaks(rng, image, tilt, 22 / mm, _tinted(rng, rng.uniform(0.78, 0.88), 0.012))
+    flecks = 2.15 + 0.35 * clouds(rng, shape, 120 / mm)
+    marks.draw_stains(rng, image, 6 / mm, (0.84, 0.835, 0.82), rarity=flecks, edge=0.3)
+    marks.draw_stains(rng, image, 2.5 / mm, grey(1.13), rarity=flecks, edge=0.6)
+    marks.draw_stains(rng, image, 45 / mm, grey(1.06), rarity=0.9, edge=0.2)
+    clutter.draw_scratches(rng, image, _count(shape, mm, per_m2=30), 40 / mm, darkness=-0.12)
+    marks.draw_stains(rng, image, 130 / mm, (0.85, 0.845, 0.825), rarity=0.7, edge=1.6)
+    draw_pits(rng, image, _count(shape, mm, per_m2=450), 1.8 / mm, sun_deg=SUN_DEG)
+    draw_pits(rng, image, _count(shape, mm, per_m2=5000), 0.65 / mm, sun_deg=SUN_DEG)
+    halo_gain = (1.17, 1.175, 1.19) if rng.random() < 0.4 else (0.87, 0.86, 0.84)
+    return Scene(image, CONCRETE_CRACK, 0.8, 0.15, 6, halo_gain, rng.uniform(0.38, 0.62))
 
 
 def _tinted(rng: Generator, level: float, warmth: float) -> Colour:
-    warmth += rng.normal(0, 0.007)
+    warmth += rng.normal(0, 0.005)
     return (level * (1 + 0.6 * warmth), level, level * (1 - 1.4 * warmth))
 
 
 def _count(shape: Shape, mm_per_px: float, *, per_m2: float) -> int:
     """Small things stop being drawn one by one when the view is wide."""
-    return min(800, round(per_m2 * shape[0] * shape[1] * mm_per_px**2 / 1e6))
+    return min(1500, round(per_m2 * shape[0] * shape[1] * mm_per_px**2 / 1e6))
 
 
 def _paint_line(

@@ -74,9 +74,14 @@ def _lay_out(site: Site) -> tuple[Scene, list[Growing]]:
     size = np.array([site.width_px, site.height_px]) + 2 * site.margin_px
     scene = SCENES[site.kind](rng, (int(size[1]), int(size[0])), site.mm_per_px)
     width_px = site.worst_width_mm / site.mm_per_px
-    fracture = Fracture(max(3, scene.stone_mm / site.mm_per_px, 0.6 * width_px), scene.roughness, 0.27)
+    leg_px = min(max(3, scene.stone_mm / site.mm_per_px, 0.6 * width_px), size.min() / 16)
+    fracture = Fracture(leg_px, scene.roughness, 0.33)
     layout = Layout(rng, size.astype(np.float64), site.mm_per_px, width_px, fracture, scene.track)
-    return scene, layout.cracks(site.distress)
+    cracks = layout.cracks(site.distress)
+    if cracks:
+        in_view = cracks[0].final.inside(scene.image.shape)[0]
+        cracks = [crack.widened(width_px / in_view.mean_width_px) for crack in cracks]
+    return scene, cracks
 
 
 def _photograph(rng: Generator, site: Site, image: Pixels) -> Pixels:
@@ -86,6 +91,6 @@ def _photograph(rng: Generator, site: Site, image: Pixels) -> Pixels:
         cover = across(shape, lasting.uniform(0, 360) + rng.normal(0, 15)) * (7 / max(shape)) - rng.uniform(0.8, 1.6)
         amount = light.foliage(rng, shape, 14 / site.mm_per_px, cover, softness=0.55)
         light.draw_shadow(image, cv2.resize(amount, (site.width_px, site.height_px)), rng.uniform(0.35, 0.48))
-    level, warmth = rng.uniform(0.94, 1.08), rng.normal(0, 0.014)
+    level, warmth = rng.uniform(0.94, 1.08), rng.normal(0.003, 0.008)
     light.expose(rng, image, (level * (1 + warmth), level, level * (1 - warmth)), uneven=0.025, vignette=0.1)
-    return light.photograph(rng, image, blur_px=rng.uniform(0.5, 0.62), noise=rng.uniform(1.5, 2.5), sharpen=0.7)
+    return light.photograph(rng, image, blur_px=rng.uniform(0.45, 0.55), noise=rng.uniform(1.5, 2.5), sharpen=0.6)

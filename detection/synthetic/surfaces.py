@@ -9,7 +9,7 @@ from numpy.random import Generator
 from detection.results import Pixels
 from detection.synthetic.aggregate import stones
 from detection.synthetic.cracks import Look, draw_cracks
-from detection.synthetic.layers import Colour, grey, shade
+from detection.synthetic.layers import Colour, coat, grey, shade
 from detection.synthetic.lines import Line
 from detection.synthetic.noise import Shape, clouds, ramp, random_point, white
 
@@ -36,12 +36,14 @@ def asphalt(
     rng: Generator, shape: Shape, mm_per_px: float, *, colour: Colour = (122, 121, 120), wear: float = 1
 ) -> Pixels:
     """`wear` is how far the stones stand out of the binder: 0.4 when new, 2 when ravelled."""
-    stone_px = rng.uniform(9, 13) / mm_per_px
-    tone, relief = rng.uniform(11, 18) * wear, rng.uniform(5, 12) * wear
-    coarse = stones(rng, shape, stone_px, tone=tone, tint=rng.uniform(1.5, 4) * wear, relief=relief, voids=9 * wear)
-    fine = stones(rng, shape, max(2.2, stone_px / 2.7), tone=9, tint=1, relief=7, voids=5)
+    stone_px = rng.uniform(10, 14) / mm_per_px
+    tone, relief = rng.uniform(15, 23) * wear, rng.uniform(7, 15) * wear
+    coarse = stones(rng, shape, stone_px, tone=tone, tint=rng.uniform(1.5, 3.5) * wear, relief=relief, voids=12 * wear)
+    fine = stones(rng, shape, max(2.2, stone_px / 2.7), tone=11, tint=1, relief=9, voids=6)
+    bared = 0.72 + 0.17 * clouds(rng, shape, 500 / mm_per_px, 25 / mm_per_px, falloff=0.85)
+    coat(coarse, (1 - bared).clip(0, 1), grey(124), texture=0)
     image = _coloured(coarse, fine, colour)
-    shade(image, clouds(rng, shape, 900 / mm_per_px, 9 / mm_per_px, falloff=0.85), (1.05, 1.048, 1.043))
+    shade(image, clouds(rng, shape, 900 / mm_per_px, 9 / mm_per_px, falloff=0.88), (1.052, 1.05, 1.047))
     return image
 
 
@@ -49,12 +51,16 @@ def concrete(
     rng: Generator, shape: Shape, mm_per_px: float, *, colour: Colour = (170, 168, 161), wear: float = 1
 ) -> Pixels:
     """`wear` is how far the skin of cement has gone: 0.4 when smooth from the form, 3 when the stones show."""
-    sand = stones(rng, shape, max(2.5, 1.3 / mm_per_px), tone=3 * wear, tint=0.7, relief=2.6 * wear, voids=2.2 * wear)
-    bared = 0.7 * wear**2
-    gravel = stones(rng, shape, max(4, 7 / mm_per_px), tone=bared, tint=0.3 * bared, relief=bared, voids=bared)
+    sand = stones(rng, shape, max(2.5, 0.9 / mm_per_px), tone=3.4 * wear, tint=0.7, relief=2.6 * wear, voids=2.2 * wear)
+    bared = 0.33 * wear**3
+    gravel = stones(rng, shape, max(4, 7 / mm_per_px), tone=bared, tint=0.2 * bared, relief=bared, voids=bared)
     image = _coloured(sand, gravel, colour)
     shade(image, clouds(rng, shape, 260 / mm_per_px, 1, falloff=0.84), grey(1.045))
-    shade(image, clouds(rng, shape, 400 / mm_per_px, 20 / mm_per_px), (1.022, 1.014, 1.0))
+    shade(image, clouds(rng, shape, 400 / mm_per_px, 20 / mm_per_px), (1.018, 1.015, 1.008))
+    bumps = clouds(rng, shape, 5 / mm_per_px, 1, falloff=0.55)
+    slopes = bumps - np.roll(bumps, (1, 1), axis=(0, 1))
+    rough = ramp(clouds(rng, shape, 90 / mm_per_px, 6 / mm_per_px), -1.2, 2)
+    shade(image, slopes * rough / slopes.std(), grey(1 + 0.04 * wear**0.5))
     blotches = clouds(rng, shape, 40 / mm_per_px, max(1.5, 1 / mm_per_px), falloff=0.74)
     shade(image, ramp(blotches, 1.3, 2.1), grey(rng.choice([0.87, 0.92, 1.08])))
     return image
@@ -70,5 +76,5 @@ def draw_pits(rng: Generator, image: Pixels, count: int, size_px: float, *, sun_
     for size in size_px * np.minimum(0.5 + 0.5 * rng.pareto(2.2, count), 4):
         points = random_point(rng, image.shape) + rng.normal(0, 0.22 * size, (3, 2))
         pits.append(Line(points, size * rng.uniform(0.5, 1, 3)))
-    look = Look(darkness=0.72, fading=0.6, ragged=0.8, lit_floor=0.8, rim=0.25, sun_deg=sun_deg)
+    look = Look(darkness=0.68, fading=0.7, ragged=0.9, lit_floor=0.9, rim=0.25, depth=0.4, sun_deg=sun_deg)
     draw_cracks(image, pits, look, seed=int(rng.integers(2**31)))
