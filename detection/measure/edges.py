@@ -122,12 +122,15 @@ def _mean_between(totals: Values, start: Values, stop: Values) -> Values:
     return np.diff(read_at(totals, np.column_stack([start, stop])))[:, 0] / (stop - start)
 
 
-def _span(darkness: Values, seed: Indices, level: Values) -> tuple[Values, Values]:
+def _span(darkness: Values, seed: Indices, level: Values, right_level: Values | None = None) -> tuple[Values, Values]:
     """The stretch round the seed that is darker than the level on balance, so a bright grain does not end it."""
     samples = darkness.shape[1]
-    excess = darkness - level[:, None]
-    totals = _totals(excess)
     is_before = np.arange(samples + 1) <= seed[:, None]
+    if right_level is None:
+        excess = darkness - level[:, None]
+    else:
+        excess = darkness - np.where(is_before[:, :-1], level[:, None], right_level[:, None])
+    totals = _totals(excess)
     first = np.argmin(np.where(is_before, totals, np.inf), axis=1)
     last = np.argmax(np.where(is_before, -np.inf, totals), axis=1) - 1
 
@@ -151,6 +154,14 @@ def _settled(profiles: Values, seed: Indices, left: Values, right: Values) -> Va
         quarter = np.maximum((right - left) / 4, 0.5)
         floor = np.maximum(_mean_between(totals, (left + right) / 2 - quarter, (left + right) / 2 + quarter), 1e-3)
         left, right = _span(darkness, seed, floor / 2)
+
+    # One wall of a wide crack is often lit and the other in shade, so each edge gets its own level.
+    rows = np.flatnonzero(right - left > LIT_FLOOR_FROM_PX)
+    totals, inset, wall = totals[rows], 1.5, 0.3 * (right - left)[rows]
+    left_wall = _mean_between(totals, left[rows] + inset, left[rows] + inset + wall)
+    right_wall = _mean_between(totals, right[rows] - inset - wall, right[rows] - inset)
+    levels = (np.clip(side, floor[rows] / 2, 1) / 2 for side in (left_wall, right_wall))
+    left[rows], right[rows] = _span(darkness[rows], seed[rows], *levels)
     return Valleys(left, right, floor, left_level, right_level)
 
 

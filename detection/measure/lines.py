@@ -90,12 +90,18 @@ class Lines:
         return np.maximum(index - reach, self.first[self.owner]), np.minimum(index + reach, self.last[self.owner])
 
     def smoothed(self, passes: int) -> "Lines":
-        """Blurred along their length with their ends held, by a deviation of sqrt(passes / 2) points."""
-        points = self.points.copy()
-        for _ in range(passes):
-            points[1:-1] = (points[:-2] + points[2:]) * 0.25 + points[1:-1] * 0.5
-            points[self.ends] = self.points[self.ends]
-        return Lines(points, self.counts)
+        """Rid of jitter, with their ends held. A plain blur would cut the bends short, so what it took is blurred
+        too and given back (Tukey's twicing)."""
+
+        def blurred(start: Points) -> Points:
+            points = start.copy()
+            for _ in range(passes):
+                points[1:-1] = (points[:-2] + points[2:]) * 0.25 + points[1:-1] * 0.5
+                points[self.ends] = start[self.ends]
+            return points
+
+        once = blurred(self.points)
+        return Lines(once + blurred(self.points - once), self.counts)
 
     def resampled(self, step_px: Values) -> tuple["Lines", Values]:
         """Evenly spaced points, about each line's step apart, and the place that each was taken from."""

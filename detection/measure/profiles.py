@@ -12,7 +12,8 @@ from detection.measure.tracing import Tracing
 from detection.results import Pixels, Points
 
 POINTS_PER_STATION = 3
-MEDIAN_REACH = 4  # stations on each side: a pit must be longer than this to count as width
+MEDIAN_OF = 9  # stations
+PIT_FROM = 1.5  # a short stretch this many times as wide as the crack round it is a pit, and not its width
 SHORTEST_REACH_PX = 16  # profiles run this far to each side, or a doubling of it
 
 _BATCH_SAMPLES = 1 << 17  # small enough to stay in the processor's cache
@@ -93,6 +94,8 @@ def _pale_by_line(profiles: Values, owner: Indices) -> Flags:
 
 def _summary(lines: Lines, stations: Indices, width_px: Values, uncertainty_px: Values, contrast: Values) -> LineWidths:
     sampled = Lines(lines.points[stations], np.bincount(lines.owner[stations]))
+    usual_px = _running_median(sampled, width_px, stride=3)
+    width_px = np.where(width_px > PIT_FROM * usual_px + 1, usual_px, width_px)
     steady_px = _running_median(sampled, width_px)
     first, last = stations[sampled.first][lines.owner], stations[sampled.last][lines.owner]
     along_px = np.interp(np.clip(np.arange(len(lines.points)), first, last), stations, steady_px)
@@ -104,10 +107,10 @@ def _summary(lines: Lines, stations: Indices, width_px: Values, uncertainty_px: 
     return LineWidths(along_px, lines.mean(along_px), lines.max(along_px), doubt_px, sampled.mean(contrast))
 
 
-def _running_median(lines: Lines, values: Values) -> Values:
-    """Near an end the window slides inwards, and on a short line it wraps round, so an end counts for no more."""
-    size = 2 * MEDIAN_REACH + 1
+def _running_median(lines: Lines, values: Values, *, stride: int = 1) -> Values:
+    """Near an end the window slides inwards, and on a short line it covers the line, so an end counts for no more."""
     first, counts = lines.first[lines.owner], lines.counts[lines.owner]
-    start = np.clip(np.arange(len(values)) - first - MEDIAN_REACH, 0, np.maximum(counts - size, 0))
-    window = first[:, None] + (start[:, None] + np.arange(size)) % counts[:, None]
-    return np.sort(values.astype(np.float32)[window])[:, MEDIAN_REACH].astype(float)
+    span = np.minimum(MEDIAN_OF * stride, counts)
+    start = np.clip(np.arange(len(values)) - span // 2, first, first + counts - span)
+    window = start[:, None] + (2 * np.arange(MEDIAN_OF) + 1) * span[:, None] // (2 * MEDIAN_OF)
+    return np.sort(values.astype(np.float32)[window])[:, MEDIAN_OF // 2].astype(float)

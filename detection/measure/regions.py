@@ -33,6 +33,9 @@ class Regions:
         columns = np.clip(points[:, 0] + 1.5, 0, self.stride - 1).astype(np.intp)
         return np.clip(points[:, 1] + 1.5, 0, len(self.framed) - 1).astype(np.intp) * self.stride + columns
 
+    def within_photo(self, points: Points) -> Points:
+        return np.clip(points, 0, np.subtract(self.framed.shape[::-1], 3))
+
     def contain(self, points: Points) -> Flags:
         return self.framed.ravel()[self.pixels_at(points)] > 0
 

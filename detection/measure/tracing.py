@@ -13,7 +13,7 @@ from detection.results import Points
 SPUR_PX = 8.0
 SPUR_RADII = 1.5  # a side branch must stand clear of the crack that it leaves
 STEP_PX = 2.0
-STEP_RADII = 0.4  # a wide crack's centre line is not defined more finely than this
+STEP_RADII = 0.2  # a wide crack's centre line is not defined more finely than this
 
 
 @dataclass(frozen=True)
@@ -113,7 +113,8 @@ def _centre_lines(lines: Lines, skeleton: Skeleton, at_junction: Flags, is_free:
     before = np.searchsorted(places, taken_at + 1e-6) - 1
     after = np.minimum(before + 1, len(places) - 1)
     clear &= (taken_at > until[before]) & (taken_at < since[after])
-    return even.smoothed(1), radius_px[kept][before], clear
+    even = even.smoothed(1)
+    return Lines(skeleton.regions.within_photo(even.points), even.counts), radius_px[kept][before], clear
 
 
 def _run_out_to_tips(lines: Lines, skeleton: Skeleton, radius_px: Values, is_free: Flags) -> tuple[Lines, Flags]:
@@ -132,12 +133,11 @@ def _run_out_to_tips(lines: Lines, skeleton: Skeleton, radius_px: Values, is_fre
     limit_px = np.where(is_free, 4 * radius_px + 3, 0).astype(np.intp)
     ahead_px, left_px, right_px = (_run_px(regions, start, way, limit_px) for way in (heading, sideways, -sideways))
 
-    last_pixel = np.subtract(regions.framed.shape[::-1], 3)
     beyond = start + heading * (ahead_px[:, None] + 2)
-    leaves_photo = ((beyond < 0) | (beyond > last_pixel)).any(axis=1)
+    leaves_photo = (beyond != regions.within_photo(beyond)).any(axis=1)
     ahead_px = np.where(leaves_photo, ahead_px, np.maximum(ahead_px - (left_px + right_px) / 2, 0))
     points = lines.points.copy()
-    points[lines.ends] = np.clip(start + heading * ahead_px[:, None], 0, last_pixel)
+    points[lines.ends] = start + heading * ahead_px[:, None]
     kept = (lines.distance_px >= cut_at[0::2][lines.owner]) & (lines.distance_px <= cut_at[1::2][lines.owner])
     kept[lines.ends] = True
     return Lines(points, lines.counts).only(kept), kept

@@ -2,7 +2,7 @@
 
 Between its half-depth edges a wide crack is as wide as it looks. A hairline is not: the lens spreads it over two
 or three pixels and it only grows paler. A network of a few hundred weights reads the valley's depth and shape, and
-says what share of its apparent width is crack, and how far out that may be. `fitting.width` fits it.
+says what share of its apparent width is crack. `fitting.width` fits it, and the uncertainty to its errors.
 """
 
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ MIN_SAMPLES = 5
 MAX_SHARE = 1.3  # a gauge laid on a chipped crack can read a little more than its dark part
 PALE_FROM = 0.1  # brighter than the surface by this share
 
-_SHAPE_AT = np.array([0.1, 0.3, 0.42, 0.58, 0.7, 0.9], np.float32)  # from the centre, in apparent widths
+_SHAPE_AT = np.array([0.1, 0.3, 0.42, 0.58, 0.7, 0.9, 1.25], np.float32)  # from the centre, in apparent widths
 
 
 @dataclass(frozen=True)
@@ -49,16 +49,17 @@ def width_from_profile(values: ArrayLike) -> float:
 def widths_from_profiles(profiles: Values, *, pale: Flags, model: Coefficients | None = None) -> Widths:
     """Measure (n, samples) profiles at once. `pale` flags those of cracks that are brighter than their surface."""
     valleys, features = describe(profiles, pale=pale)
-    share, doubt = shares(features, model or coefficients.load("width"))
+    model = model or coefficients.load("width")
+    width_px = valleys.width_px * true_share(features, model)
     offset_px = valleys.centre - (profiles.shape[1] - 1) / 2
-    return Widths(share * valleys.width_px, doubt * valleys.width_px, offset_px, valleys.floor)
+    return Widths(width_px, doubts(width_px, valleys.width_px) @ model["doubt"], offset_px, valleys.floor)
 
 
 def is_pale(profiles: Values) -> Flags:
     """Whether each profile shows a bright line and no dark one: a crack full of dust or leached lime."""
     samples = profiles.shape[1]
-    outer = max(samples // 5, 1)
-    sides = np.column_stack([np.median(profiles[:, :outer], axis=1), np.median(profiles[:, -outer:], axis=1)])
+    outer = max(samples * 3 // 10, 1)
+    sides = np.sort(np.stack([profiles[:, :outer], profiles[:, -outer:]], axis=1))[:, :, outer * 2 // 3]
     middle = profiles[:, samples * 3 // 8 : samples - samples * 3 // 8]
     brighter = middle.max(axis=1) - sides.max(axis=1)
     notch = np.minimum(np.maximum.accumulate(middle, axis=1), np.maximum.accumulate(middle[:, ::-1], axis=1)[:, ::-1])
@@ -69,7 +70,8 @@ def is_pale(profiles: Values) -> Flags:
 def describe(profiles: Values, *, pale: Flags) -> tuple[Valleys, Values]:
     """Each profile's valley, and the (n, features) that the network reads. Neither depends on the exposure."""
     profiles = profiles / np.maximum(profiles.mean(axis=1, keepdims=True), 1e-6) + np.float32(0.005)
-    profiles[pale] = np.maximum(2 * np.quantile(profiles[pale], 0.3, axis=1, keepdims=True) - profiles[pale], 0.005)
+    surface = np.sort(profiles[pale])[:, [profiles.shape[1] * 3 // 10]]
+    profiles[pale] = surface**2 / profiles[pale]
     valleys = find_valleys(profiles)
     reach = valleys.width_px[:, None] * _SHAPE_AT
     left = valleys.darkness_at(profiles, valleys.centre[:, None] - reach)
@@ -79,8 +81,12 @@ def describe(profiles: Values, *, pale: Flags) -> tuple[Valleys, Values]:
     return valleys, np.column_stack([shape, valleys.floor, fineness, np.sqrt(fineness)])
 
 
-def shares(features: Values, model: Coefficients) -> tuple[Values, Values]:
-    """The true width and its uncertainty, as shares of the apparent width."""
+def true_share(features: Values, model: Coefficients) -> Values:
+    """The true width over the apparent one."""
     hidden = np.tanh(((features - model["mean"]) / model["spread"]) @ model["hidden"] + model["hidden_bias"])
-    share, doubt = (MAX_SHARE / (1 + np.exp(-(hidden @ model["output"] + model["output_bias"])))).T
-    return share, doubt * model["doubt_scale"]
+    return MAX_SHARE / (1 + np.exp(-(hidden @ model["output"] + model["output_bias"])))
+
+
+def doubts(width_px: Values, apparent_px: Values) -> Values:
+    """The (n, 3) terms of the uncertainty: it grows with the width, and with the blur that had to be discounted."""
+    return np.column_stack([np.ones_like(width_px), np.sqrt(width_px), np.abs(apparent_px - width_px)])

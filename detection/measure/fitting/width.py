@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 import torch
 from scipy.ndimage import gaussian_filter1d
+from scipy.optimize import linprog
 from scipy.special import ndtr
 from sklearn.model_selection import GroupKFold
 
@@ -44,21 +45,34 @@ def read_gauged(path: Path) -> Gauged:
 
 
 def cross_validate(gauged: Gauged) -> tuple[Values, Values]:
-    """Each profile's error and stated uncertainty in pixels, from a network that never saw its group."""
-    real, simulated = _examples(gauged.profiles, gauged.width_px), _examples(*_simulate())
-    error_px, uncertainty_px = np.empty((2, len(real)))
+    """Each profile's error and stated uncertainty in pixels, both from fits to the other groups."""
+    real = _examples(gauged.profiles, gauged.width_px)
+    error_px, doubts = _held_out_errors(real, _examples(*_simulate()), gauged.group)
+    uncertainty_px = np.empty(len(real))
     for seen, held_out in GroupKFold(FOLDS).split(real, groups=gauged.group):
-        model = _fit(real[seen], simulated)
-        for index in held_out:
-            profile = gauged.profiles[index][None]
-            measured = width.widths_from_profiles(profile, pale=width.is_pale(profile), model=model)
-            error_px[index] = measured.width_px[0] - gauged.width_px[index]
-            uncertainty_px[index] = measured.uncertainty_px[0]
+        uncertainty_px[held_out] = doubts[held_out] @ _fit_doubt(doubts[seen], error_px[seen])
     return error_px, uncertainty_px
 
 
 def fit(gauged: Gauged) -> Coefficients:
-    return _fit(_examples(gauged.profiles, gauged.width_px), _examples(*_simulate()))
+    real, simulated = _examples(gauged.profiles, gauged.width_px), _examples(*_simulate())
+    error_px, doubts = _held_out_errors(real, simulated, gauged.group)
+    return _fit_network(real, simulated) | {"doubt": _fit_doubt(doubts, error_px)}
+
+
+def _held_out_errors(real: Values, simulated: Values, group: Values) -> tuple[Values, Values]:
+    width_px = np.empty(len(real))
+    for seen, held_out in GroupKFold(FOLDS).split(real, groups=group):
+        share = width.true_share(real[held_out, :-2], _fit_network(real[seen], simulated))
+        width_px[held_out] = share * real[held_out, -2]
+    return width_px - real[:, -1], width.doubts(width_px, real[:, -2])
+
+
+def _fit_doubt(doubts: Values, error_px: Values) -> Values:
+    """Quantile regression with no negative coefficient, as a linear programme."""
+    count, terms = doubts.shape
+    cost = np.concatenate([np.zeros(terms), np.full(count, COVERAGE), np.full(count, 1 - COVERAGE)])
+    return linprog(cost, A_eq=np.hstack([doubts, np.eye(count), -np.eye(count)]), b_eq=np.abs(error_px)).x[:terms]
 
 
 def _simulate() -> tuple[list[Values], Values]:
@@ -71,7 +85,7 @@ def _simulate() -> tuple[list[Values], Values]:
         across = np.arange(-reach, reach + 1) + rng.uniform(-1, 1)
         blur_px = np.hypot(0.5, rng.uniform(0, 0.9) if rng.random() < 0.9 else rng.uniform(0.9, 2))
         slot = ndtr((across + width_px / 2) / blur_px) - ndtr((across - width_px / 2) / blur_px)
-        depth = rng.uniform(np.interp(width_px, [2, 7], [0.7, 0.25]), 0.92)
+        depth = rng.uniform(np.interp(width_px, [2, 7], [0.65, 0.25]), 0.92)
         grain = gaussian_filter1d(rng.normal(size=len(across)), rng.uniform(0.6, 2))
         surface = 1 + grain / grain.std() * rng.uniform(0.003, 0.07)
         profiles.append((surface * (1 - depth * slot) + rng.normal(0, 0.005, len(across))).astype(np.float32))
@@ -82,12 +96,12 @@ def _examples(profiles: list[Values], widths_px: Values) -> Values:
     """One row each: the features, then the apparent width, then the true one."""
     rows = []
     for profile, width_px in zip(profiles, widths_px, strict=True):
-        valleys, features = width.describe(profile[None], pale=np.zeros(1, bool))
+        valleys, features = width.describe(profile[None], pale=width.is_pale(profile[None]))
         rows.append([*features[0], valleys.width_px[0], width_px])
     return np.array(rows, np.float32)
 
 
-def _fit(real: Values, simulated: Values) -> Coefficients:
+def _fit_network(real: Values, simulated: Values) -> Coefficients:
     examples = torch.from_numpy(np.concatenate([real, simulated]))
     features, apparent_px, true_px = examples[:, :-2], examples[:, -2], examples[:, -1]
     mean, spread = features.mean(dim=0), features.std(dim=0)
@@ -96,16 +110,13 @@ def _fit(real: Values, simulated: Values) -> Coefficients:
     weight /= (true_px / 5).clamp(min=1)  # above 5 px it is the relative error that counts
 
     torch.manual_seed(0)
-    hidden, output = torch.nn.Linear(len(mean), HIDDEN), torch.nn.Linear(HIDDEN, 2)
+    hidden, output = torch.nn.Linear(len(mean), HIDDEN), torch.nn.Linear(HIDDEN, 1)
     optimiser = torch.optim.Adam([*hidden.parameters(), *output.parameters()], lr=0.03, weight_decay=3e-4)
-    schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, steps := 1000)
+    schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, steps := 600)
     for _ in range(steps):
-        shares = width.MAX_SHARE * output(hidden((features - mean) / spread).tanh()).sigmoid()
-        error_px = (shares[:, 0] * apparent_px - true_px).abs()
-        uncovered_px = error_px.detach() - shares[:, 1] * apparent_px
-        pinball = torch.maximum(COVERAGE * uncovered_px, (COVERAGE - 1) * uncovered_px)
+        share = width.MAX_SHARE * output(hidden((features - mean) / spread).tanh())[:, 0].sigmoid()
         optimiser.zero_grad()
-        (weight * (error_px + pinball)).sum().backward()
+        (weight * (share * apparent_px - true_px).abs()).sum().backward()
         optimiser.step()
         schedule.step()
     tensors = {
@@ -113,13 +124,10 @@ def _fit(real: Values, simulated: Values) -> Coefficients:
         "spread": spread,
         "hidden": hidden.weight.T,
         "hidden_bias": hidden.bias,
-        "output": output.weight.T,
+        "output": output.weight[0],
         "output_bias": output.bias,
     }
-    model = {name: tensor.detach().numpy() for name, tensor in tensors.items()} | {"doubt_scale": np.ones(1)}
-    share, doubt = width.shares(real[:, :-2], model)
-    model["doubt_scale"] *= np.quantile(np.abs(share - real[:, -1] / real[:, -2]) / doubt, COVERAGE + 0.01)
-    return model
+    return {name: tensor.detach().numpy() for name, tensor in tensors.items()}
 
 
 def main() -> None:
