@@ -97,7 +97,7 @@ class Layout:
         piece_px = min(BLOCK_PIECE_MM / self.mm_per_px, self.size.min() / 3.3) * self.rng.uniform(0.92, 1.05)
         box = (0.1 * self.size[0], 0.04 * self.size[1], 0.9 * self.size[0], 0.96 * self.size[1])
         ways = block_net(self.rng, box, piece_px, leg_px=self.fracture.leg_px, roughness=self.fracture.roughness)
-        ways = self._bent(ways, 1.3 * piece_px, 0.1 * piece_px)
+        ways = self._bent(ways, 1.3 * piece_px, 0.075 * piece_px)
         cracks = self._branched(ways.pop(1), 1, (-0.6, 0.3), 4)
         for way in ways:
             edge = self._edge(way, self.rng.uniform(0.45, 0.9), self.rng.uniform(-0.1, 0.35), 0.3)
@@ -111,7 +111,7 @@ class Layout:
         box = (x - 5 * piece_px, -2 * piece_px, x + 5 * piece_px, height + 2 * piece_px)
         leg_px, roughness = self.fracture.leg_px, 0.85 * self.fracture.roughness
         ways = alligator_net(self.rng, box, piece_px, stretch=1.35, leg_px=leg_px, roughness=roughness)
-        spine, *ways = self._bent(join_through(ways, (x, 0), (x, height)), 3.5 * piece_px, 0.45 * piece_px)
+        spine, *ways = self._bent(join_through(ways, (x, 0), (x, height)), 3.5 * piece_px, 0.24 * piece_px)
         cracks = [self.fracture.crack(self.rng, spine, self.width_px, opens=(-0.6, 0.35), origin=0.5)]
         middles = np.array([way.mean(axis=0) for way in ways])
         reaches = 2.9 * piece_px * (1 + 0.2 * wave(self.rng, np.abs(middles[:, 1]), 4 * piece_px).clip(-2, 2))

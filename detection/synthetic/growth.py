@@ -18,7 +18,7 @@ class Growing:
 
     def at(self, age: float) -> list[Line]:
         grown = np.maximum(age - self.opens, 0) / (1 - self.opens)
-        widths = self.final.widths_px * grown**0.6 * (0.4 + 0.6 * age)
+        widths = self.final.widths_px * grown**0.4 * (0.42 + 0.58 * age)
         return Line(self.final.points, widths).parts(self.opens < age)
 
     def widened(self, factor: float) -> "Growing":

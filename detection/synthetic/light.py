@@ -16,7 +16,7 @@ def draw_shadow(image: Pixels, amount: Field, darkness: float) -> None:
 
 def foliage(rng: Generator, shape: Shape, leaf_px: float, cover: Field | float, *, softness: float = 0.6) -> Field:
     """The dappled shadow of a tree. `cover` is about -2 in the open and 2 under the crown."""
-    return ramp(clouds(rng, shape, 6 * leaf_px, leaf_px, falloff=0.8) + cover, -softness, softness)
+    return ramp(clouds(rng, shape, 6 * leaf_px, leaf_px, falloff=0.95) + cover, -softness, softness)
 
 
 def expose(rng: Generator, image: Pixels, balance: Colour, *, uneven: float, vignette: float = 0) -> None:

@@ -29,6 +29,11 @@ def _sun(rng: Generator) -> float:
     return rng.uniform(0, 360)
 
 
+def _shadow_darkness(rng: Generator, image: Pixels) -> float:
+    """Never so dark that a crack under it could not be seen."""
+    return rng.uniform(0.45, 1) * float(np.clip(1 - 38 / (mean_colour(image).mean() + 1), 0.25, 0.75))
+
+
 def _joints(rng: Generator, image: Pixels, angle_deg: float) -> None:
     lines = [(angle_deg, _offset(rng, image))]
     lines += [(angle_deg + turn, _offset(rng, image)) for turn in (90, 0, 90) if rng.random() < 0.35]
@@ -119,7 +124,7 @@ def _pits(rng: Generator, image: Pixels, angle_deg: float) -> None:
 
 def _other_surface(rng: Generator, image: Pixels, angle_deg: float) -> None:
     offset_px = _offset(rng, image)
-    colour = random_tint(rng, log_uniform(rng, 25, 220), 0.15)
+    colour = random_tint(rng, log_uniform(rng, 45, 220), 0.15)
     coat(
         image, ramp(across(image.shape, angle_deg), offset_px - 1, offset_px + 1), colour, texture=rng.uniform(0.1, 1.3)
     )
@@ -149,14 +154,14 @@ def _hard_shadow(rng: Generator, image: Pixels, angle_deg: float) -> None:
     if rng.random() < 0.35:
         depth = np.minimum(np.abs(depth) - 10, across(image.shape, angle_deg + rng.uniform(50, 130)))
         depth += rng.uniform(0, 8) * clouds(rng, image.shape, 60, 6)
-    light.draw_shadow(image, ramp(depth, -soft_px, soft_px), rng.uniform(0.3, 0.72))
+    light.draw_shadow(image, ramp(depth, -soft_px, soft_px), _shadow_darkness(rng, image))
 
 
 def _dappled_shadow(rng: Generator, image: Pixels, angle_deg: float) -> None:
     amount = light.foliage(
         rng, image.shape, log_uniform(rng, 5, 30), rng.normal(0, 0.6), softness=rng.uniform(0.15, 0.8)
     )
-    light.draw_shadow(image, amount, rng.uniform(0.3, 0.7))
+    light.draw_shadow(image, amount, _shadow_darkness(rng, image))
 
 
 # Each with its chance of being drawn. Cracks run through the first group, and lie under the second.

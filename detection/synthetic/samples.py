@@ -38,11 +38,10 @@ def random_sample(
     if background is not None and background.shape != (size_px, size_px, 3):
         raise ValueError(f"The background's shape is {background.shape}, not {(size_px, size_px, 3)}")
     image = _random_surface(rng, size_px) if background is None else background.copy()
-    roughness = _roughness(image)
     draw_some(rng, image, IN_THE_SURFACE, lookalikes)
     mask = np.zeros((size_px, size_px), dtype=np.uint8)
     if rng.random() < CRACKED_SHARE if cracks is None else cracks:
-        mask = _draw_random_cracks(rng, image, roughness)
+        mask = _draw_random_cracks(rng, image)
     draw_some(rng, image, OVER_THE_SURFACE, lookalikes)
     if camera:
         expose(rng, image, random_tint(rng, rng.uniform(0.8, 1.15), 0.03), uneven=rng.uniform(0, 0.12))
@@ -62,14 +61,14 @@ def _random_surface(rng: Generator, size_px: int) -> Pixels:
 
 def _roughness(image: Pixels) -> float:
     """The contrast of the texture that a thin crack has to stand out from, as a share of the brightness."""
-    green = image[:128, :128, 1].astype(np.float32)
+    green = image[..., 1].astype(np.float32)
     detail = cv2.GaussianBlur(green, (0, 0), 0.8) - cv2.GaussianBlur(green, (0, 0), 4)
-    return float(detail.std() / (green.mean() + 5))
+    return float((np.abs(detail).mean() + 1) / (green.mean() + 5))
 
 
-def _draw_random_cracks(rng: Generator, image: Pixels, roughness: float) -> Pixels:
+def _draw_random_cracks(rng: Generator, image: Pixels) -> Pixels:
     look = _random_look(rng, image)
-    faintest_px = float(np.clip((0.13 + 5 * roughness) / look.darkness, 0.35, 2.5))
+    faintest_px = float(np.clip((0.12 + 4.5 * _roughness(image)) / look.darkness, 0.35, 2.5))
     if look.filled:
         faintest_px = max(faintest_px, 1.8)
     width_px = log_uniform(rng, 7, 40) if rng.random() < 0.15 else faintest_px * (1 + 6 * rng.random() ** 2.5)
@@ -107,7 +106,7 @@ def _random_branching(rng: Generator, size_px: int, width_px: float, fracture: F
     cracks, angle = [], rng.uniform(0, 180)
     for index in range(rng.choice([1, 1, 1, 2, 2, 3])):
         length = size_px * (rng.uniform(0.3, 0.9) if rng.random() < 0.25 else rng.uniform(1.2, 1.9))
-        start, end = straight(rng.uniform(0.22, 0.78, 2) * size_px, angle, length)
+        start, end = straight(rng.uniform(0.22, 0.78, 2) * size_px, angle, max(length, 25 * width_px))
         way = fracture.way(rng, start, end, sway=rng.uniform(0.015, 0.09))
         main = fracture.crack(rng, way, width_px * (rng.uniform(0.3, 1) if index else 1), opens=(0, 0))
         cracks += [main, *fracture.branches(rng, main, rng.choice([0, 0, 1, 2, 4]), 0.3 * size_px)]

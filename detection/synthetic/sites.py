@@ -89,7 +89,7 @@ def _photograph(rng: Generator, site: Site, image: Pixels) -> Pixels:
     if site.kind == "road_asphalt" and lasting.random() < TREE_SHARE and rng.random() < 0.7:
         shape = (site.height_px // 4 + 1, site.width_px // 4 + 1)
         cover = across(shape, lasting.uniform(0, 360) + rng.normal(0, 15)) * (7 / max(shape)) - rng.uniform(0.8, 1.6)
-        amount = light.foliage(rng, shape, 14 / site.mm_per_px, cover, softness=0.55)
+        amount = light.foliage(rng, shape, 12 / site.mm_per_px, np.minimum(cover, 0.9), softness=0.6)
         light.draw_shadow(image, cv2.resize(amount, (site.width_px, site.height_px)), rng.uniform(0.35, 0.48))
     level, warmth = rng.uniform(0.94, 1.08), rng.normal(0.003, 0.008)
     light.expose(rng, image, (level * (1 + warmth), level, level * (1 - warmth)), uneven=0.025, vignette=0.1)
