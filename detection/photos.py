@@ -89,8 +89,8 @@ def decode(file: Path | BinaryIO) -> Pixels:
     """The photo upright, as (height, width, 3) 8-bit RGB. Of several frames or pages, the main one."""
     with _opened(file) as (image, _):
         image.load()
-        if turn := _TO_UPRIGHT.get(_orientation(image)):
-            upright = image.transpose(turn)
+        if (orientation := _orientation(image)) != 1:
+            upright = image.transpose(_TO_UPRIGHT[orientation])
             image.close()
             return _to_rgb(upright)
         return _to_rgb(image)

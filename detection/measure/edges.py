@@ -127,7 +127,7 @@ def _span(darkness: Values, seed: Indices, level: Values, right_level: Values | 
     samples = darkness.shape[1]
     is_before = np.arange(samples + 1) <= seed[:, None]
     if right_level is None:
-        excess = darkness - level[:, None]
+        excess: Values = darkness - level[:, None]
     else:
         excess = darkness - np.where(is_before[:, :-1], level[:, None], right_level[:, None])
     totals = _totals(excess)
@@ -157,9 +157,9 @@ def _settled(profiles: Values, seed: Indices, left: Values, right: Values) -> Va
 
     # One wall of a wide crack is often lit and the other in shade, so each edge gets its own level.
     rows = np.flatnonzero(right - left > LIT_FLOOR_FROM_PX)
-    totals, inset, wall = totals[rows], 1.5, 0.3 * (right - left)[rows]
-    left_wall = _mean_between(totals, left[rows] + inset, left[rows] + inset + wall)
-    right_wall = _mean_between(totals, right[rows] - inset - wall, right[rows] - inset)
+    inset, wall = 1.5, 0.3 * (right - left)[rows]
+    left_wall = _mean_between(totals[rows], left[rows] + inset, left[rows] + inset + wall)
+    right_wall = _mean_between(totals[rows], right[rows] - inset - wall, right[rows] - inset)
     levels = (np.clip(side, floor[rows] / 2, 1) / 2 for side in (left_wall, right_wall))
     left[rows], right[rows] = _span(darkness[rows], seed[rows], *levels)
     return Valleys(left, right, floor, left_level, right_level)

@@ -12,6 +12,7 @@ from detection.results import Points
 
 SPUR_PX = 8.0
 SPUR_RADII = 1.5  # a side branch must stand clear of the crack that it leaves
+CROSSING_RADII = 1.7  # how long two cracks that cross at 45 degrees run as one
 STEP_PX = 2.0
 STEP_RADII = 0.2  # a wide crack's centre line is not defined more finely than this
 
@@ -94,7 +95,8 @@ def _with_junctions_merged(branches: Lines, skeleton: Skeleton) -> tuple[Lines, 
     """Thinning splits a crossing into two junctions a short way apart. Drop the link, and give both one number."""
     node = _nodes(branches, skeleton)
     radii_px = skeleton.radius_px(branches.points[branches.ends]).reshape(-1, 2).sum(axis=1)
-    is_link = (np.bincount(node)[node] > 2).reshape(-1, 2).all(axis=1) & (branches.lengths_px <= radii_px + 1)
+    is_short = branches.lengths_px <= CROSSING_RADII * radii_px + 1
+    is_link = (np.bincount(node)[node] > 2).reshape(-1, 2).all(axis=1) & is_short
     merged = linking.connected(node.max() + 1, node.reshape(-1, 2)[is_link])[node]
     return branches.only(~is_link[branches.owner]), merged[~is_link.repeat(2)]
 
