@@ -6,18 +6,23 @@ from numpy.random import Generator
 from detection.results import Pixels
 from detection.synthetic.cracks import Look, draw_cracks
 from detection.synthetic.layers import Colour
+from detection.synthetic.light import SHADE_COLOUR
 from detection.synthetic.lines import Line, meander, rounded, straight, uneven
 from detection.synthetic.noise import Shape, heading, log_uniform, ramp, random_point
 from detection.synthetic.strokes import mix, strokes
 
 
+def draw_cast_shadows(image: Pixels, lines: list[Line], *, darkness: float, soft_px: float) -> None:
+    """The shadows of thin things; those thinner than their penumbra are fainter."""
+    for stroke in strokes(image.shape, lines, margin_px=soft_px):
+        near, far = (ramp(side * stroke.half_width - stroke.distance, -soft_px, soft_px) for side in (1, -1))
+        stroke.write(image, stroke.read(image) * (1 - darkness * np.outer(near - far, SHADE_COLOUR)))
+
+
 def draw_rods(image: Pixels, lines: list[Line], colour: Colour, *, lift_px: float, sun_deg: float) -> None:
     """Round things with a highlight, and a shadow that falls `lift_px` away from them."""
-    soft_px = 0.8 + 0.15 * lift_px
     shadows = [line.moved(-lift_px * heading(sun_deg)) for line in lines]
-    for stroke in strokes(image.shape, shadows, margin_px=soft_px):
-        depth = ramp(stroke.half_width - stroke.distance, -soft_px, soft_px)
-        stroke.write(image, stroke.read(image) * (1 - 0.45 * depth)[:, None])
+    draw_cast_shadows(image, shadows, darkness=0.5, soft_px=0.8 + 0.15 * lift_px)
     for stroke in strokes(image.shape, lines):
         side = stroke.side(sun_deg)
         lit = np.outer(0.85 + 0.3 * side, colour) + 35 * np.exp(-12 * (side - 0.35) ** 2)[:, None]
@@ -66,3 +71,20 @@ def draw_litter(rng: Generator, image: Pixels, count: int, size_px: float, colou
         points = np.linspace(start, end, 5) + rng.normal(0, 0.04 * size, (5, 2))
         bits.append(Line(points, np.array([0.2, 0.85, 1, 0.7, 0.1]) * size * log_uniform(rng, 0.12, 0.6)))
     draw_rods(image, bits, colour, lift_px=0.5 + 0.07 * size_px, sun_deg=sun_deg)
+
+
+def handwriting(rng: Generator, shape: Shape, letter_px: float, pen_px: float) -> list[Line]:
+    """A row of loops, hooks and bars, like an inspector's note or a graffiti tag."""
+    origin, angle, lines = random_point(rng, shape), rng.uniform(0, 360), []
+    turn = np.array([heading(angle + 90), heading(angle)]) * letter_px
+    for place in range(-int(rng.integers(4)), int(rng.integers(1, 5))):
+        for _ in range(rng.integers(1, 3)):
+            knots = rng.uniform(-0.6, 0.6, (rng.integers(2, 8), 2)) * (0.75, 1.2) + (0.8 * place, 0)
+            lines.append(Line.of(origin + rounded(knots, rng.choice([1, 3, 3])) @ turn, pen_px))
+    return lines
+
+
+def draw_ink(image: Pixels, lines: list[Line], colour: Colour, *, opacity: float) -> None:
+    """Pencil, marker or spray paint, through which the surface's texture shows."""
+    for stroke in strokes(image.shape, lines):
+        stroke.write(image, mix(stroke.read(image), colour, opacity * stroke.coverage()))

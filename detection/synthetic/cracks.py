@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 from numpy.random import Generator
 
 from detection.results import Pixels
-from detection.synthetic.layers import Colour, shade
+from detection.synthetic.layers import Colour
 from detection.synthetic.lines import Line
 from detection.synthetic.noise import Field, clouds, ramp, wave
 from detection.synthetic.strokes import Stroke, mix, strokes
@@ -47,7 +46,7 @@ def draw_cracks(image: Pixels, lines: Sequence[Line], look: Look = PLAIN, *, see
     margin_px = max(0.1, (1.5 + 0.2 * widest) * max(look.ragged, 2 * look.chips, look.rim > 0))
     for stroke in strokes(image.shape, lines, margin_px=margin_px):
         surface = stroke.read(image)
-        grain = _grain(rng, stroke, 1.8 + 0.12 * widest)
+        grain = _grain(rng, stroke, 1.8 + 0.12 * min(widest, 30))
         grow_px = look.ragged * np.minimum(0.55 * stroke.half_width, 0.55 + 0.15 * stroke.half_width) * grain
         lips = surface * _lip_gain(rng, stroke, look, grain, margin_px)[:, None]
         stroke.write(image, mix(lips, _inside(rng, stroke, look, surface, grain), stroke.coverage(grow_px)))
@@ -78,7 +77,7 @@ def _inside(rng: Generator, stroke: Stroke, look: Look, surface: Field, grain: F
     colours = surface * (1 - darkness)[:, None]
     if not look.filled:
         return colours
-    filled = ramp(wave(rng, stroke.along, 2 * period, 9 * period) + 0.4 * grain + 6 * (look.filled - 0.5), -0.5, 0.5)
+    filled = ramp(wave(rng, stroke.along, 2 * period, 9 * period) + 0.4 * grain + 7 * (look.filled - 0.5), -0.5, 0.5)
     wall_shadow = ramp(stroke.side(look.sun_deg), 0.2, 1) * ramp(stroke.half_width, 1, 3)
     return mix(colours, np.outer(1 + 0.1 * grain - 0.45 * wall_shadow, look.fill), filled)
 
@@ -96,21 +95,3 @@ def _lip_gain(rng: Generator, stroke: Stroke, look: Look, grain: Field, margin_p
         slope = ramp(stroke.half_width + lost_px - stroke.distance, -0.3, 0.9) * ramp(lost_px, 0, 0.8)
         gain -= slope * (0.13 + 0.22 * side + 0.09 * _grain(rng, stroke, 2))
     return gain
-
-
-def draw_halo(rng: Generator, image: Pixels, lines: Sequence[Line], *, reach_px: float, gain: Colour) -> None:
-    """Stain the surface beside lines: a gain below 1 is damp or dirt, and above 1 is dust or efflorescence."""
-    height, width = image.shape[:2]
-    shrink = max(1.0, reach_px / 3)
-    small = np.zeros((int(height / shrink) + 1, int(width / shrink) + 1), dtype=np.uint8)
-    scale = np.array([small.shape[1] / width, small.shape[0] / height])
-    widths = [float(line.widths_px.mean()) for line in lines]
-    widest = max(widths, default=0)
-    for width_px, line in sorted(zip(widths, lines, strict=True), key=lambda pair: pair[0]):
-        points = np.rint(((line.points + 0.5) * scale - 0.5) * 16).astype(np.int32)
-        thickness = max(1, round((width_px + reach_px * width_px / widest) / shrink))
-        cv2.polylines(small, [points], False, 255 * width_px / widest, thickness, shift=4)
-    near: Field = cv2.GaussianBlur(small.astype(np.float32) / 255, (0, 0), 0.55 * reach_px / shrink)
-    near *= ramp(clouds(rng, small.shape, 10 * reach_px / shrink, 1, falloff=0.8), -1.4, 1.2) * 1.6
-    near = cv2.resize(near, (width, height))
-    shade(image, near * ramp(clouds(rng, image.shape, reach_px, 1.5, falloff=0.9), -2.2, 1.2) * 1.4, gain)

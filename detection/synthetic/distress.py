@@ -95,10 +95,14 @@ class Layout:
 
     def _block(self) -> list[Growing]:
         piece_px = min(BLOCK_PIECE_MM / self.mm_per_px, self.size.min() / 3.3) * self.rng.uniform(0.92, 1.05)
-        box = (0.1 * self.size[0], 0.04 * self.size[1], 0.9 * self.size[0], 0.96 * self.size[1])
+        x, y = self.size * (self.track, 0.5) + (0, self.rng.uniform(-0.3, 0.3) * piece_px)
+        left, right = (
+            x + side * np.ceil(room / piece_px + 0.3) * piece_px for side, room in ((-1, x), (1, self.size[0] - x))
+        )
+        box = (left, y - self.size[1] / 2 - piece_px, right, y + self.size[1] / 2 + piece_px)
         ways = block_net(self.rng, box, piece_px, leg_px=self.fracture.leg_px, roughness=self.fracture.roughness)
         ways = self._bent(ways, 1.3 * piece_px, 0.075 * piece_px)
-        cracks = self._branched(ways.pop(1), 1, (-0.6, 0.3), 4)
+        cracks = self._branched(ways.pop(round((x - left) / piece_px)), 1, (-0.6, 0.3), 4)
         for way in ways:
             edge = self._edge(way, self.rng.uniform(0.45, 0.9), self.rng.uniform(-0.1, 0.35), 0.3)
             cracks += [edge, *self.fracture.branches(self.rng, edge, int(self.rng.integers(3)), 0.35 * piece_px)]

@@ -6,8 +6,9 @@ import numpy as np
 from numpy.random import Generator
 
 from detection.results import Pixels, Points
-from detection.synthetic.cracks import Look, draw_cracks, draw_halo
-from detection.synthetic.layers import Colour, coat, grey, shade
+from detection.synthetic.cracks import Look, draw_cracks
+from detection.synthetic.halos import Halo, draw_halo
+from detection.synthetic.layers import Colour, coat, grey, mean_colour, shade
 from detection.synthetic.lines import Line, meander, straight, uneven
 from detection.synthetic.noise import Field, Shape, across, centre_of, clouds, heading, ramp
 
@@ -25,7 +26,7 @@ def draw_joints(
     ways = [meander(rng, a, b, leg_px=8 + width_px, roughness=0.012 * look.ragged, sway=0) for a, b in ends]
     lines = [uneven(rng, way, width_px, variation=0.04 + 0.18 * look.ragged) for way in ways]
     if dirt:
-        draw_halo(rng, image, lines, reach_px=4 + 2 * width_px, gain=(1 - 0.9 * dirt, 1 - dirt, 1 - 1.15 * dirt))
+        draw_halo(rng, image, lines, Halo(4 + 2 * width_px, (1 - 0.9 * dirt, 1 - dirt, 1 - 1.15 * dirt)))
     draw_cracks(image, lines, look, seed=int(rng.integers(2**31)))
 
 
@@ -76,7 +77,8 @@ def draw_tie_hole(rng: Generator, image: Pixels, centre: Points, size_px: float,
     turns = np.linspace(0, 2 * np.pi, 41)
     ring = centre + size_px / 2 * np.column_stack([np.cos(turns), np.sin(turns)])
     seed = int(rng.integers(2**31))
-    plug = Look(darkness=rng.uniform(0.1, 0.35), ragged=0.3, lit_floor=0.9, sun_deg=sun_deg)
+    mortar = mean_colour(image) * rng.uniform(0.75, 0.92) * (1.02, 1, 0.97)
+    plug = Look(darkness=0.2, ragged=0.35, chips=0.3, filled=1, fill=mortar.tolist(), sun_deg=sun_deg)
     draw_cracks(image, [Line.of([centre, centre + 0.1], size_px)], plug, seed=seed)
     edge = Look(darkness=0.45, fading=0.9, ragged=0.8, rim=0.4, sun_deg=sun_deg)
     draw_cracks(image, [uneven(rng, ring, 0.6 + 0.025 * size_px, variation=0.4)], edge, seed=seed)

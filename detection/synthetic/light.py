@@ -8,10 +8,11 @@ from detection.results import Pixels
 from detection.synthetic.layers import Colour, grey, shade
 from detection.synthetic.noise import Field, Shape, clouds, ramp, white
 
+SHADE_COLOUR = (1, 0.93, 0.8)  # shade is lit by the sky alone, so it loses less blue than red
+
 
 def draw_shadow(image: Pixels, amount: Field, darkness: float) -> None:
-    """Shade is lit by the sky alone, so it is bluer as well as darker."""
-    shade(image, amount, (1 - darkness, 1 - 0.92 * darkness, 1 - 0.76 * darkness))
+    shade(image, amount, [1 - darkness * loss for loss in SHADE_COLOUR])
 
 
 def foliage(rng: Generator, shape: Shape, leaf_px: float, cover: Field | float, *, softness: float = 0.6) -> Field:

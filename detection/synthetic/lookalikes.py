@@ -13,6 +13,7 @@ from detection.synthetic.noise import across, clouds, log_uniform, ramp, random_
 from detection.synthetic.surfaces import draw_pits
 
 Drawer = Callable[[Generator, Pixels, float], None]  # the last is the angle that the structure is built at
+INKS = ((20, 20, 24), (20, 20, 24), (70, 70, 74), (170, 35, 35), (30, 50, 140), (235, 235, 228), (225, 120, 30))
 
 
 def random_tint(rng: Generator, level: float, warmth: float) -> Colour:
@@ -148,6 +149,19 @@ def _twigs(rng: Generator, image: Pixels, angle_deg: float) -> None:
     clutter.draw_litter(rng, image, int(rng.integers(12)), log_uniform(rng, 6, 30), colour, sun_deg=sun_deg)
 
 
+def _writing(rng: Generator, image: Pixels, angle_deg: float) -> None:
+    letter_px = log_uniform(rng, 16, 170)
+    lines = clutter.handwriting(rng, image.shape, letter_px, max(1, letter_px * log_uniform(rng, 0.025, 0.12)))
+    clutter.draw_ink(image, lines, INKS[rng.integers(len(INKS))], opacity=rng.uniform(0.5, 0.95))
+
+
+def _branch_shadows(rng: Generator, image: Pixels, angle_deg: float) -> None:
+    width_px = log_uniform(rng, 3, 18)
+    boughs = [clutter.twig(rng, image.shape, rng.uniform(150, 600), width_px) for _ in range(rng.integers(1, 5))]
+    lines, soft_px = [line for bough in boughs for line in bough], 2 + width_px * rng.uniform(0.1, 0.5)
+    clutter.draw_cast_shadows(image, lines, darkness=_shadow_darkness(rng, image), soft_px=soft_px)
+
+
 def _hard_shadow(rng: Generator, image: Pixels, angle_deg: float) -> None:
     angle_deg, soft_px = rng.uniform(0, 180), log_uniform(rng, 0.7, 9)
     depth = marks.band(image.shape, angle_deg, _offset(rng, image), log_uniform(rng, 4, 600))
@@ -178,10 +192,12 @@ IN_THE_SURFACE: tuple[tuple[Drawer, float], ...] = (
     (_stains, 0.22),
     (_streaks, 0.13),
     (_scratches, 0.1),
+    (_writing, 0.1),
 )
 OVER_THE_SURFACE: tuple[tuple[Drawer, float], ...] = (
     (_cables, 0.09),
     (_twigs, 0.08),
+    (_branch_shadows, 0.07),
     (_hard_shadow, 0.18),
     (_dappled_shadow, 0.1),
 )

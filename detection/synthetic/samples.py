@@ -7,8 +7,9 @@ import numpy as np
 from numpy.random import Generator
 
 from detection.results import Pixels
-from detection.synthetic.cracks import Look, draw_cracks, draw_halo
+from detection.synthetic.cracks import Look, draw_cracks
 from detection.synthetic.growth import Fracture, grown
+from detection.synthetic.halos import Halo, draw_halo
 from detection.synthetic.layers import mean_colour
 from detection.synthetic.light import expose, photograph
 from detection.synthetic.lines import Line, straight, uneven
@@ -68,7 +69,7 @@ def _roughness(image: Pixels) -> float:
 
 def _draw_random_cracks(rng: Generator, image: Pixels) -> Pixels:
     look = _random_look(rng, image)
-    faintest_px = float(np.clip((0.12 + 4.5 * _roughness(image)) / look.darkness, 0.35, 2.5))
+    faintest_px = float(np.clip((rng.uniform(0.06, 0.14) + 4.5 * _roughness(image)) / look.darkness, 0.35, 2.5))
     if look.filled:
         faintest_px = max(faintest_px, 1.8)
     width_px = log_uniform(rng, 7, 40) if rng.random() < 0.15 else faintest_px * (1 + 6 * rng.random() ** 2.5)
@@ -80,7 +81,7 @@ def _draw_random_cracks(rng: Generator, image: Pixels) -> Pixels:
     lines = [Line(line.points, np.maximum(line.widths_px, 0.7 * faintest_px)) for line in lines]
     if rng.random() < 0.35:
         gain = random_tint(rng, rng.choice([0.65, 0.8, 0.88, 1.15, 1.35]), 0.05)
-        draw_halo(rng, image, lines, reach_px=log_uniform(rng, 3, 22), gain=gain)
+        draw_halo(rng, image, lines, Halo(log_uniform(rng, 3, 22), gain, leached=rng.random() < 0.25))
     return draw_cracks(image, lines, look, seed=int(rng.integers(2**31)))
 
 

@@ -10,6 +10,7 @@ from numpy.random import Generator
 from detection.results import Pixels
 from detection.synthetic import clutter, joints, marks
 from detection.synthetic.cracks import Look
+from detection.synthetic.halos import Halo
 from detection.synthetic.layers import Colour, grey, shade
 from detection.synthetic.noise import Shape, across, clouds, random_point
 from detection.synthetic.surfaces import asphalt, concrete, draw_pits
@@ -20,7 +21,7 @@ SUN_DEG = 305.0
 ASPHALT_CRACK = Look(
     darkness=0.74, fading=0.45, ragged=1, lit_floor=0.6, rim=0.4, chips=0.8, debris=0.6, depth=0.8, sun_deg=SUN_DEG
 )
-CONCRETE_CRACK = replace(ASPHALT_CRACK, darkness=0.7, fading=0.45, ragged=0.85, rim=0.12, chips=0.6, debris=0.35)
+CONCRETE_CRACK = replace(ASPHALT_CRACK, darkness=0.7, fading=0.45, ragged=0.7, rim=0.12, chips=0.6, debris=0.35)
 WHEEL_GAUGE_MM = 1750
 GROOVE_PITCH_MM, GROOVE_WIDTH_MM = 38, 6
 
@@ -31,8 +32,7 @@ class Scene:
     look: Look  # of its cracks
     stone_mm: float  # the size of what cracks go round
     roughness: float  # of their way
-    halo_mm: float  # how far the stain beside a crack reaches
-    halo_gain: Colour
+    halo: Halo
     track: float  # where cracks along the traffic gather, as a share of the width
 
 
@@ -57,7 +57,7 @@ def _road_asphalt(rng: Generator, shape: Shape, mm: float) -> Scene:
     draw_pits(rng, image, _count(shape, mm, per_m2=14), 9 / mm, sun_deg=SUN_DEG)
     clutter.draw_litter(rng, image, _count(shape, mm, per_m2=0.6), 32 / mm, (150, 122, 80), sun_deg=SUN_DEG)
     clutter.draw_litter(rng, image, _count(shape, mm, per_m2=4), 11 / mm, (185, 180, 170), sun_deg=SUN_DEG)
-    return Scene(image, ASPHALT_CRACK, 9, 0.15, 24, (0.83, 0.825, 0.81), 0.5 + side * (0.5 - track))
+    return Scene(image, ASPHALT_CRACK, 9, 0.15, Halo(24 / mm, (0.83, 0.825, 0.81)), 0.5 + side * (0.5 - track))
 
 
 def _runway_asphalt(rng: Generator, shape: Shape, mm: float) -> Scene:
@@ -72,7 +72,9 @@ def _runway_asphalt(rng: Generator, shape: Shape, mm: float) -> Scene:
     marks.draw_rubber(rng, image, tilt, 330 / mm, count=int(rng.integers(8, 20)), darkness=0.42)
     joints.draw_grooves(rng, image, tilt + 90, GROOVE_PITCH_MM / mm, GROOVE_WIDTH_MM / mm, darkness=0.3)
     draw_pits(rng, image, _count(shape, mm, per_m2=8), 8 / mm, sun_deg=SUN_DEG)
-    return Scene(image, ASPHALT_CRACK, 9, 0.14, 20, (0.85, 0.845, 0.835), 0.5 - side * rng.uniform(0.05, 0.15))
+    return Scene(
+        image, ASPHALT_CRACK, 9, 0.14, Halo(20 / mm, (0.85, 0.845, 0.835)), 0.5 - side * rng.uniform(0.05, 0.15)
+    )
 
 
 def _runway_concrete(rng: Generator, shape: Shape, mm: float) -> Scene:
@@ -94,7 +96,9 @@ def _runway_concrete(rng: Generator, shape: Shape, mm: float) -> Scene:
     )
     joints.draw_joints(rng, image, [joints.spanning(shape, *seam) for seam in seams], 12 / mm, sealed, dirt=0.13)
     draw_pits(rng, image, _count(shape, mm, per_m2=22), 5 / mm, sun_deg=SUN_DEG)
-    return Scene(image, CONCRETE_CRACK, 7, 0.11, 16, (0.88, 0.865, 0.84), 0.5 - side * rng.uniform(0.02, 0.1))
+    return Scene(
+        image, CONCRETE_CRACK, 7, 0.11, Halo(16 / mm, (0.88, 0.865, 0.84)), 0.5 - side * rng.uniform(0.02, 0.1)
+    )
 
 
 def _bridge_concrete(rng: Generator, shape: Shape, mm: float) -> Scene:
@@ -115,7 +119,9 @@ def _bridge_concrete(rng: Generator, shape: Shape, mm: float) -> Scene:
     draw_pits(rng, image, _count(shape, mm, per_m2=450), 1.8 / mm, sun_deg=SUN_DEG)
     draw_pits(rng, image, _count(shape, mm, per_m2=5000), 0.65 / mm, sun_deg=SUN_DEG)
     halo_gain = (1.17, 1.175, 1.19) if rng.random() < 0.4 else (0.87, 0.86, 0.84)
-    return Scene(image, CONCRETE_CRACK, 0.8, 0.15, 6, halo_gain, rng.uniform(0.38, 0.62))
+    return Scene(
+        image, CONCRETE_CRACK, 0.8, 0.15, Halo(6 / mm, halo_gain, leached=rng.random() < 0.75), rng.uniform(0.38, 0.62)
+    )
 
 
 def _tinted(rng: Generator, level: float, warmth: float) -> Colour:

@@ -9,9 +9,10 @@ from numpy.random import Generator
 
 from detection.results import Pixels
 from detection.synthetic import light
-from detection.synthetic.cracks import draw_cracks, draw_halo
+from detection.synthetic.cracks import draw_cracks
 from detection.synthetic.distress import Distress, Layout
 from detection.synthetic.growth import Fracture, Growing, grown
+from detection.synthetic.halos import draw_halo
 from detection.synthetic.lines import Line
 from detection.synthetic.noise import across
 from detection.synthetic.scenes import SCENES, Kind, Scene
@@ -56,8 +57,7 @@ def render_site(site: Site, *, age: float, visit: int) -> Rendered:
     scene, cracks = _lay_out(site)
     image, lines = scene.image.copy(), grown(cracks, age)
     if lines:
-        gain = [1 + (channel - 1) * (0.4 + 0.6 * age) for channel in scene.halo_gain]
-        draw_halo(np.random.default_rng(site.seed), image, lines, reach_px=scene.halo_mm / site.mm_per_px, gain=gain)
+        draw_halo(np.random.default_rng(site.seed), image, lines, scene.halo, strength=0.3 + 0.7 * age)
     mask = draw_cracks(image, lines, scene.look, seed=site.seed)
 
     rng = np.random.default_rng([site.seed, 2, visit])
@@ -74,7 +74,7 @@ def _lay_out(site: Site) -> tuple[Scene, list[Growing]]:
     size = np.array([site.width_px, site.height_px]) + 2 * site.margin_px
     scene = SCENES[site.kind](rng, (int(size[1]), int(size[0])), site.mm_per_px)
     width_px = site.worst_width_mm / site.mm_per_px
-    leg_px = min(max(3, scene.stone_mm / site.mm_per_px, 0.6 * width_px), size.min() / 16)
+    leg_px = min(max(3, scene.stone_mm / site.mm_per_px, 0.9 * width_px), size.min() / 16)
     fracture = Fracture(leg_px, scene.roughness, 0.33)
     layout = Layout(rng, size.astype(np.float64), site.mm_per_px, width_px, fracture, scene.track)
     cracks = layout.cracks(site.distress)

@@ -57,8 +57,8 @@ def concrete(
     image = _coloured(sand, gravel, colour)
     shade(image, clouds(rng, shape, 260 / mm_per_px, 1, falloff=0.84), grey(1.045))
     shade(image, clouds(rng, shape, 400 / mm_per_px, 20 / mm_per_px), (1.018, 1.015, 1.008))
-    bumps = clouds(rng, shape, 5 / mm_per_px, 1, falloff=0.55)
-    slopes = bumps - np.roll(bumps, (1, 1), axis=(0, 1))
+    bumps = clouds(rng, (shape[0] + 1, shape[1] + 1), 5 / mm_per_px, 1, falloff=0.55)
+    slopes = bumps[1:, 1:] - bumps[:-1, :-1]
     rough = ramp(clouds(rng, shape, 90 / mm_per_px, 6 / mm_per_px), -1.2, 2)
     shade(image, slopes * rough / slopes.std(), grey(1 + 0.04 * wear**0.5))
     blotches = clouds(rng, shape, 40 / mm_per_px, max(1.5, 1 / mm_per_px), falloff=0.74)
