@@ -46,7 +46,7 @@ def _road_asphalt(rng: Generator, shape: Shape, mm: float) -> Scene:
     shade(image, wheels * (1 + 0.3 * runs) + 0.22 * runs, grey(rng.choice([0.88, 1.1])))
     drips = np.exp(-(((lateral + WHEEL_GAUGE_MM / 2) / 330) ** 2))
     shade(image, drips * (1 + 0.3 * runs), grey(0.92))
-    marks.draw_stains(rng, image, 110 / mm, (0.68, 0.67, 0.66), rarity=3.1 - 1.1 * drips, edge=0.9)
+    marks.draw_stains(rng, image, 110 / mm, (0.68, 0.67, 0.66), rarity=3.2 - 1.7 * drips, edge=0.7)
     line_px = wheel_px + side * rng.uniform(650, 780) / mm
     _paint_line(rng, image, mm, tilt, line_px, 120, marks.WHITE_PAINT, wear=rng.uniform(0.3, 0.6))
     if rng.random() < 0.6:
@@ -104,7 +104,7 @@ def _runway_concrete(rng: Generator, shape: Shape, mm: float) -> Scene:
 def _bridge_concrete(rng: Generator, shape: Shape, mm: float) -> Scene:
     tilt = rng.normal(0, 0.6)
     boards_deg = tilt + rng.choice([0, 90])
-    image = concrete(rng, shape, mm, colour=_tinted(rng, rng.uniform(165, 190), 0.018), wear=rng.uniform(0.9, 1.4))
+    image = concrete(rng, shape, mm, colour=_tinted(rng, rng.uniform(160, 182), 0.018), wear=rng.uniform(0.9, 1.4))
     joints.draw_brushing(rng, image, boards_deg, 1.1 / mm, strength=0.02)
     joints.draw_formwork(rng, image, boards_deg, rng.uniform(140, 260) / mm, 0.9 / mm, sun_deg=SUN_DEG)
     if rng.random() < 0.5:
