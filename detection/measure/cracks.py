@@ -1,13 +1,12 @@
 """The whole of measuring: which lines are reported, with what figures, and the mask that holds them."""
 
-import cv2
 import numpy as np
 
 from detection.measure import confidence
-from detection.measure.lines import Flags, Lines, Values
+from detection.measure.lines import Lines, Values
 from detection.measure.nets import find_nets
 from detection.measure.profiles import measure_widths
-from detection.measure.regions import Regions, find_regions
+from detection.measure.regions import find_regions
 from detection.measure.skeleton import skeleton_of
 from detection.measure.tracing import Tracing, trace
 from detection.patterns import linear_pattern
@@ -22,16 +21,10 @@ def measure_cracks(
     grey: Pixels, probability: Pixels, *, low: int, high: int
 ) -> tuple[list[Crack], list[CrackedArea], Pixels]:
     """The cracks in a photo, their nets and their mask, given a method's map and its two thresholds."""
-    regions = find_regions(probability, low=low, high=high)
-    tracing = trace(skeleton_of(regions))
+    tracing = reported_lines(probability, low=low, high=high)
     if tracing is None:
         return [], [], np.zeros_like(grey)
     confidences = confidence.confidences(confidence.describe(tracing, probability))
-    is_reported = np.bincount(tracing.group, tracing.lines.lengths_px, regions.count) >= MIN_LENGTH_PX
-    confidences, tracing = confidences[is_reported[tracing.group]], tracing.only(is_reported)
-    if not len(tracing.lines):
-        return [], [], np.zeros_like(grey)
-
     widths = measure_widths(grey, tracing)
     shown = tracing.lines.corners(TOLERANCE_PX)
     shown[::WIDTH_EVERY] = True
@@ -56,18 +49,19 @@ def measure_cracks(
                 area=None if area < 0 else area,
             )
         )
-    return cracks, areas, _mask(regions, tracing, is_reported)
+    return cracks, areas, tracing.mask()
+
+
+def reported_lines(probability: Pixels, *, low: int, high: int) -> Tracing | None:
+    """The centre lines worth reporting, if there are any."""
+    tracing = trace(skeleton_of(find_regions(probability, low=low, high=high)))
+    if tracing is None:
+        return None
+    is_reported = np.bincount(tracing.group, tracing.lines.lengths_px, tracing.regions.count) >= MIN_LENGTH_PX
+    return tracing.only(is_reported) if is_reported.any() else None
 
 
 def _directions_deg(lines: Lines) -> Values:
     """Each line's principal axis, clockwise from the vertical."""
     x, y = (column - lines.mean(column)[lines.owner] for column in lines.points.T)
     return np.degrees(np.arctan2(-2 * lines.mean(x * y), lines.mean(y * y - x * x)) / 2) % 180
-
-
-def _mask(regions: Regions, tracing: Tracing, is_reported: Flags) -> Pixels:
-    framed = np.zeros_like(regions.framed)
-    framed.ravel()[regions.pixels[is_reported[tracing.region_group][regions.labels]]] = 255
-    mask = np.ascontiguousarray(framed[1:-1, 1:-1])
-    cv2.polylines(mask, list(tracing.bridges.astype(np.int32)), False, 255, thickness=2)
-    return mask

@@ -76,6 +76,11 @@ class Lines:
     def split(self, values: NDArray) -> list[NDArray]:
         return [values[first : last + 1] for first, last in zip(self.first.tolist(), self.last.tolist(), strict=True)]
 
+    def read(self, picture: NDArray) -> NDArray:
+        """The pixel under each point."""
+        columns, rows = np.rint(self.points).astype(np.intp).T
+        return picture[rows, columns]
+
     def at(self, distance_px: Values) -> Points:
         return np.column_stack([np.interp(distance_px, self.distance_px, column) for column in self.points.T])
 

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from detection.measure import linking
 from detection.measure.lines import Flags, Indices, Lines, Values, runs, unit
 from detection.measure.regions import Regions
 from detection.measure.skeleton import Skeleton
-from detection.results import Points
+from detection.results import Pixels, Points
 
 SPUR_PX = 8.0
 SPUR_RADII = 1.5  # a side branch must stand clear of the crack that it leaves
@@ -23,6 +24,7 @@ class Tracing:
     radius_px: Values  # per point: roughly half the width of the mask
     clear: Flags  # per point: neither at a junction nor in a gap, so a width can be read there
     group: Indices  # per line: shared by the lines that touch or are bridged
+    regions: Regions
     region_group: Indices  # the same, per region
     bridges: Values  # (n, 2, 2): the two tips of each bridged gap
     bridge_group: Indices
@@ -34,10 +36,19 @@ class Tracing:
             self.radius_px[kept],
             self.clear[kept],
             self.group[groups[self.group]],
+            self.regions,
             self.region_group,
             self.bridges[bridged],
             self.bridge_group[bridged],
         )
+
+    def mask(self) -> Pixels:
+        """The regions that have a line, and the bridges between them, as 0 or 255."""
+        framed = np.zeros_like(self.regions.framed)
+        framed.ravel()[self.regions.pixels[np.isin(self.region_group, self.group)[self.regions.labels]]] = 255
+        mask = np.ascontiguousarray(framed[1:-1, 1:-1])
+        cv2.polylines(mask, list(self.bridges.astype(np.int32)), False, 255, thickness=2)
+        return mask
 
 
 def trace(skeleton: Skeleton) -> Tracing | None:
@@ -64,7 +75,9 @@ def trace(skeleton: Skeleton) -> Tracing | None:
     at_junction = np.isin(pixels, regions.pixels_at(tips[degree > 2]), kind="sort")
     is_free = np.isin(pixels[lines.ends], regions.pixels_at(tips[degree == 1]), kind="sort")
     centre_lines, radius_px, clear = _centre_lines(lines, skeleton, at_junction, is_free)
-    return Tracing(centre_lines, radius_px, clear, group, region_group, bridges, region_group[bridged_regions[:, 0]])
+    return Tracing(
+        centre_lines, radius_px, clear, group, regions, region_group, bridges, region_group[bridged_regions[:, 0]]
+    )
 
 
 def _nodes(lines: Lines, skeleton: Skeleton) -> Indices:
