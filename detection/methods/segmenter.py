@@ -28,8 +28,8 @@ _PROBABILITY = np.round(255 / (1 + np.exp((LOGIT_ZERO - np.arange(256)) * LOGIT_
 
 class Segmenter:
     name = "segmenter"
-    low = 100
-    high = 215
+    low = 128
+    high = 240
 
     def __init__(self, weights: Path, *, threads: int) -> None:
         model = weights.read_bytes()
