@@ -41,11 +41,12 @@ def _is_blurred(patches: Values) -> bool:
         return float(np.quantile(per_patch, 1 - SHARP_SHARE))
 
     sharpness = at_best((fine / (coarse + 4)).min(axis=1))  # the 4 keeps mere rounding from passing for detail
+    is_faint = at_best(fine.min(axis=1)) < NOISE_LEVELS**2  # brushed or grooved concrete is one-sided, but not faint
     is_shaken = sharpness < 4 * SHARP_FROM and at_best(fine.min(axis=1) / (fine.max(axis=1) + 0.01)) < SHAKEN_BELOW
     # The sensor adds its noise after the lens has blurred. It is the same at every lag, so differences are free of it.
     at_2, at_4, at_8 = (float(bending[:, :2].sum()) for bending in (fine, middle, coarse))
     has_soft_edges = at_8 > 1.3 * at_2 and at_4 - at_2 < SOFT_EDGES_BELOW * (at_8 - at_2)
-    return sharpness < SHARP_FROM or is_shaken or (has_soft_edges and at_best(fine.min(axis=1)) < NOISE_LEVELS**2)
+    return sharpness < SHARP_FROM or (is_faint and (is_shaken or has_soft_edges))
 
 
 def _patches(grey: Pixels) -> Values:

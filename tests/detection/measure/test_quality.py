@@ -27,6 +27,12 @@ def test_a_shaken_photo_is_blurred():
     assert judge(cv2.blur(grey(), (25, 1))) is Quality.BLURRED
 
 
+def test_a_grooved_surface_is_not_shaken():
+    grooved = grey("concrete")
+    grooved[np.arange(600) % 19 < 3] //= 3
+    assert judge(grooved) is Quality.OK
+
+
 def test_a_blurred_background_is_no_fault():
     assert judge(np.vstack([grey(blur_px=6)[:420], grey("concrete")[420:]])) is Quality.OK
 
