@@ -18,8 +18,9 @@ def analyse(image: Pixels, *, method: str = methods.DEFAULT_METHOD, threads: int
         raise ValueError(f"a photo is (height, width, 3) of uint8, not {image.shape} of {image.dtype}")
     cv2.setNumThreads(threads)
     finder = methods.load(method, threads=threads)
+    probability = finder.probability(image)
     grey = np.asarray(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), np.uint8)
-    cracks, areas, mask = measure_cracks(grey, finder.probability(image), low=finder.low, high=finder.high)
+    cracks, areas, mask = measure_cracks(grey, probability, low=finder.low, high=finder.high, threads=threads)
     return Findings(
         width_px=image.shape[1],
         height_px=image.shape[0],

@@ -1,5 +1,7 @@
 """The whole of measuring: which lines are reported, with what figures, and the mask that holds them."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 
 from detection.measure import confidence
@@ -13,23 +15,27 @@ from detection.patterns import linear_pattern
 from detection.results import Crack, CrackedArea, Pixels
 
 MIN_LENGTH_PX = 20.0  # of all the lines that touch or are bridged
-TOLERANCE_PX = 0.3  # between a reported line and the traced one
+TOLERANCE_PX = 0.5  # between a reported line and the traced one
 WIDTH_EVERY = 12  # traced points: a straight crack still reports how its width changes
 
 
 def measure_cracks(
-    grey: Pixels, probability: Pixels, *, low: int, high: int
+    grey: Pixels, probability: Pixels, *, low: int, high: int, threads: int = 1
 ) -> tuple[list[Crack], list[CrackedArea], Pixels]:
     """The cracks in a photo, their nets and their mask, given a method's map and its two thresholds."""
     tracing = reported_lines(probability, low=low, high=high)
     if tracing is None:
         return [], [], np.zeros_like(grey)
     confidences = confidence.confidences(confidence.describe(tracing, probability))
-    widths = measure_widths(grey, tracing)
-    shown = tracing.lines.corners(TOLERANCE_PX)
+    with ThreadPoolExecutor(threads) as pool:
+        nets = pool.submit(find_nets, tracing.lines, grey.shape)
+        corners = pool.submit(tracing.lines.corners, TOLERANCE_PX)
+        mask = pool.submit(tracing.mask)
+        widths = measure_widths(grey, tracing, pool)
+    shown = corners.result()
     shown[::WIDTH_EVERY] = True
     lines = tracing.lines.only(shown)
-    areas, area_of_line = find_nets(tracing.lines, grey.shape)
+    areas, area_of_line = nets.result()
     points, widths_px = lines.split(lines.points), lines.split(widths.along_px[shown])
     directions_deg = _directions_deg(tracing.lines)
     cracks = []
@@ -49,7 +55,7 @@ def measure_cracks(
                 area=None if area < 0 else area,
             )
         )
-    return cracks, areas, tracing.mask()
+    return cracks, areas, mask.result()
 
 
 def reported_lines(probability: Pixels, *, low: int, high: int) -> Tracing | None:

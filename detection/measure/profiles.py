@@ -1,6 +1,7 @@
 """Widths along centre lines, from grey profiles taken across them at stations a few pixels apart."""
 
 from collections.abc import Iterator
+from concurrent.futures import Executor
 from dataclasses import dataclass
 
 import cv2
@@ -29,7 +30,7 @@ class LineWidths:
     contrast: Values
 
 
-def measure_widths(grey: Pixels, tracing: Tracing) -> LineWidths:
+def measure_widths(grey: Pixels, tracing: Tracing, pool: Executor) -> LineWidths:
     lines = tracing.lines
     is_station = runs(lines.counts)[1] % POINTS_PER_STATION == 1
     clear = tracing.clear & _inside(lines.points, grey.shape, tracing.radius_px + 1)
@@ -40,10 +41,14 @@ def measure_widths(grey: Pixels, tracing: Tracing) -> LineWidths:
     owner, radius_px = lines.owner[stations], tracing.radius_px[stations]
 
     read = np.empty((4, len(stations)))
-    for batch, reach_px in _batches(lines.points[stations], radius_px):
+
+    def measure(batch: Indices, reach_px: int) -> None:
         profiles = _sample(grey, lines.points[stations[batch]], along[batch], reach_px)
         found = width.widths_from_profiles(profiles, pale=_pale_by_line(profiles, owner[batch]))
         read[:, batch] = found.width_px, found.uncertainty_px, found.offset_px, found.contrast
+
+    for job in [pool.submit(measure, *batch) for batch in _batches(lines.points[stations], radius_px)]:
+        job.result()
 
     # A valley beside the mask, or far wider, is a neighbouring crack or a stain.
     plausible = _preferring((np.abs(read[2]) <= radius_px + 2) & (read[0] <= 3 * radius_px + 4), owner)

@@ -17,8 +17,8 @@ class Regions:
 
     framed: Pixels  # (height + 2, width + 2), 1 inside a region
     pixels: Indices  # ascending
-    labels: Indices  # each pixel's region, counted from 0
-    count: int
+    labels: Indices  # each pixel's region
+    count: int  # above every label
 
     @property
     def stride(self) -> int:
@@ -47,17 +47,18 @@ class Regions:
 def find_regions(probability: Pixels, *, low: int, high: int) -> Regions:
     """The patches that are at least `low` throughout and reach `high` somewhere."""
     framed = cv2.copyMakeBorder(probability, 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=0).astype(np.uint8, copy=False)
-    strong = np.flatnonzero(framed >= high)
     cv2.threshold(framed, low - 1, 1, cv2.THRESH_BINARY, dst=framed)
     _fill_pinholes(framed)
     pixels = np.flatnonzero(framed.view(bool))
     count, label_image = cv2.connectedComponents(framed, connectivity=8)
     labels = label_image.ravel()[pixels].astype(np.intp)
+    del label_image  # four bytes a pixel
+    unframed = pixels - 2 * (pixels // framed.shape[1]) - probability.shape[1] - 1
     reaches_high = np.zeros(count, bool)
-    reaches_high[label_image.ravel()[strong].astype(np.intp)] = True
+    reaches_high[labels[probability.take(unframed) >= high]] = True
     kept = reaches_high[labels]
     framed.ravel()[pixels[~kept]] = 0
-    return Regions(framed, pixels[kept], (np.cumsum(reaches_high) - 1)[labels[kept]], int(reaches_high.sum()))
+    return Regions(framed, pixels[kept], labels[kept], count)
 
 
 def _fill_pinholes(framed: Pixels) -> None:

@@ -15,6 +15,7 @@ from detection.results import Pixels, Points
 # (row, column) steps anticlockwise from the east. Bit k of a pixel's code is set if neighbour k is.
 _COMPASS = np.array([(0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1), (1, 0), (1, 1)])
 _BITS = (np.arange(256)[:, None] >> np.arange(8) & 1).astype(bool)
+_BATCH = 1 << 14  # pixels whose neighbourhoods stay in the cache for all eight looks
 _IDLE, _QUEUED = 1, 3  # both odd: the lowest bit says that the pixel is set
 
 
@@ -56,11 +57,12 @@ def skeleton_of(regions: Regions) -> Skeleton:
 
 def _codes(state: Pixels, pixels: Indices, steps: Indices) -> Pixels:
     corner = steps.min()
-    from_corner = pixels + corner
     codes = np.zeros(len(pixels), np.uint8)
-    for step in steps[::-1]:
-        codes += codes
-        codes |= state[step - corner :].take(from_corner) & 1
+    for start in range(0, len(pixels), _BATCH):
+        from_corner, batch = pixels[start : start + _BATCH] + corner, codes[start : start + _BATCH]
+        for step in steps[::-1]:
+            batch += batch
+            batch |= state[step - corner :].take(from_corner) & 1
     return codes
 
 
@@ -85,17 +87,18 @@ def _thin(state: Pixels, pixels: Indices, steps: Indices) -> Pixels:
 
 
 def _idle_neighbours(state: Pixels, pixels: Indices, steps: Indices) -> Indices:
-    found = []
-    for step in steps:
-        beside = pixels + step
-        found.append(beside.compress(state.take(beside) == _IDLE))
-        state[found[-1]] = _QUEUED
+    found = [pixels[:0]]
+    for start in range(0, len(pixels), _BATCH):
+        for step in steps:
+            beside = pixels[start : start + _BATCH] + step
+            found.append(beside.compress(state.take(beside) == _IDLE))
+            state[found[-1]] = _QUEUED
     return np.sort(np.concatenate(found))
 
 
 def _walk(pixels: Indices, codes: Pixels, steps: Indices) -> tuple[Indices, Indices]:
     """Positions in `pixels` along each branch in turn, and the number in each branch."""
-    source, direction = np.nonzero(_LINKS[codes])
+    source, direction = np.divmod(np.flatnonzero(_LINKS.take(codes, axis=0)), 8)
     target = np.searchsorted(pixels, pixels[source] + steps[direction])
     is_node = np.bincount(source, minlength=len(pixels)) != 2
     # Between nodes, the next pixel is the sum of the two neighbours less the one we came from.
@@ -116,7 +119,9 @@ def _walk(pixels: Indices, codes: Pixels, steps: Indices) -> tuple[Indices, Indi
     for node, neighbour in zip(source[leaves_node].tolist(), target[leaves_node].tolist(), strict=True):
         if sums[neighbour] >= 0 or (sums[neighbour] == -1 and node < neighbour):
             follow(node, neighbour)
-    on_ring = (np.array(sums) >= 0)[source]
+    unwalked = ~is_node
+    unwalked[np.array(order, np.intp)] = False
+    on_ring = unwalked[source]
     for start, neighbour in zip(source[on_ring].tolist(), target[on_ring].tolist(), strict=True):
         if sums[start] >= 0:
             sums[start] = -2

@@ -26,7 +26,7 @@ def test_a_faint_patch_counts_only_if_it_touches_a_sure_pixel():
     probability[[2, 6], 2:18] = 100
     probability[6, 9] = 200
     regions = find_regions(probability, low=100, high=200)
-    assert (regions.count, len(regions.pixels), set(regions.points_of(regions.pixels)[:, 1])) == (1, 16, {6})
+    assert regions.points_of(regions.pixels).tolist() == [[x, 6] for x in range(2, 18)]
 
 
 def test_a_pinhole_is_filled_and_a_piece_of_surface_is_not():
