@@ -1,0 +1,1 @@
+"""The Django project and its one app. Importing this package sets nothing up."""

@@ -1,0 +1,106 @@
+"""Networks, assets, sections and surveys."""
+
+from typing import Any
+
+from django_filters import rest_framework as filters
+from rest_framework import serializers, viewsets
+
+from inspection.api.base import RecordSerializer, RecordViewSet, VisibleViewSet
+from inspection.editing.assets import save_asset, save_section, save_survey
+from inspection.filters import AssetFilter
+from inspection.models import Asset, Network, Role, Section, Survey
+from inspection.wording.conditions import asset_label
+
+
+class NetworkSerializer(RecordSerializer):
+    class Meta:
+        model = Network
+        fields = ["id", "name", "is_demo"]
+
+
+class Networks(VisibleViewSet, viewsets.ReadOnlyModelViewSet):  # type: ignore[type-arg]
+    """The networks that you can see."""
+
+    queryset = Network.objects.all()
+    serializer_class = NetworkSerializer
+
+
+class AssetSerializer(RecordSerializer):
+    grade = serializers.SerializerMethodField()
+    fixed = ("network", "kind")
+
+    class Meta:
+        model = Asset
+        fields = [
+            *("id", "network", "kind", "name", "code", "geometry", "length_m", "width_m", "material", "standard"),
+            *("importance", "interval_months", "spans", "designator", "route", "start_m", "traffic"),
+            *("grade", "band", "gap", "surveyed_on", "due_on"),
+        ]
+        validators: list[Any] = []
+        extra_kwargs = {"code": {"required": False}}
+
+    def get_grade(self, asset: Asset) -> str:
+        return asset_label(asset)
+
+
+class NetworkAssetFilter(AssetFilter):
+    network = filters.NumberFilter()
+
+
+class Assets(RecordViewSet):
+    """Bridges, runways and road segments. A new one gets a first set of sections."""
+
+    queryset = Asset.objects.select_related("worst").order_by("pk")
+    serializer_class = AssetSerializer
+    filterset_class = NetworkAssetFilter
+
+    def store(self, record: Asset, given: dict[str, Any]) -> None:
+        record.full_clean()
+        save_asset(record)
+        record.refresh_from_db()
+
+
+class OfAssetFilter(filters.FilterSet):
+    asset = filters.NumberFilter()
+
+
+class SectionSerializer(RecordSerializer):
+    fixed = ("asset",)
+
+    class Meta:
+        model = Section
+        fields = ["id", "asset", "name", "start_m", "length_m", "width_m", "material", "standard"]
+
+
+class Sections(RecordViewSet):
+    """Stretches of one construction and use. An empty material or standard means the asset's."""
+
+    queryset = Section.objects.order_by("pk")
+    serializer_class = SectionSerializer
+    filterset_class = OfAssetFilter
+
+    def store(self, record: Section, given: dict[str, Any]) -> None:
+        record.full_clean()
+        save_section(record)
+
+
+class SurveySerializer(RecordSerializer):
+    fixed = ("asset",)
+
+    class Meta:
+        model = Survey
+        fields = ["id", "asset", "date", "dated_by", "crew", "notes"]
+        extra_kwargs = {"date": {"required": False}}
+
+
+class Surveys(RecordViewSet):
+    """Visits to an asset. Without a date, a survey takes its photos' camera date."""
+
+    queryset = Survey.objects.order_by("pk")
+    serializer_class = SurveySerializer
+    filterset_class = OfAssetFilter
+    write_role = Role.CREW
+
+    def store(self, record: Survey, given: dict[str, Any]) -> None:
+        is_typed = "date" in given or record.dated_by == Survey.DatedBy.PERSON
+        save_survey(record, day=record.date if is_typed else None)

@@ -1,0 +1,79 @@
+"""What every endpoint shares: visibility, roles, and the models' own validation."""
+
+import errno
+from typing import Any, ClassVar
+
+from django.core.exceptions import ValidationError as DjangoValidationError
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+from rest_framework import permissions, serializers, status, views, viewsets
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from inspection.access import require
+from inspection.editing import deletion
+from inspection.models import Role
+from inspection.models.networks import InNetwork
+
+
+def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
+    if isinstance(error, DjangoValidationError):
+        error = serializers.ValidationError(serializers.as_serializer_error(error))
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        detail = _("The server's disk is full. Nothing was stored; send it again once there is room.")
+        return Response({"detail": detail}, status.HTTP_507_INSUFFICIENT_STORAGE)
+    return views.exception_handler(error, context)
+
+
+class VisibleKey(serializers.PrimaryKeyRelatedField):  # type: ignore[type-arg]
+    """Another network's record does not exist, as far as this user can tell."""
+
+    def get_queryset(self) -> QuerySet[Any]:
+        visible: QuerySet[Any] = super().get_queryset().visible_to(self.context["request"].user)  # type: ignore[attr-defined]
+        return visible
+
+
+class RecordSerializer(serializers.ModelSerializer):  # type: ignore[type-arg]
+    """Validates by the model's own rules. Its `fixed` fields are given at creation and never change."""
+
+    serializer_related_field = VisibleKey
+    fixed: ClassVar[tuple[str, ...]] = ()
+
+    def edited(self) -> Any:
+        """The record with the request's values set, not saved yet."""
+        record = self.instance or self.Meta.model()
+        for name, value in self.validated_data.items():
+            if self.instance and name in self.fixed and getattr(record, name) != value:
+                raise serializers.ValidationError({name: _("This cannot be changed.")})
+            setattr(record, name, value)
+        self.instance = record
+        return record
+
+
+class VisibleViewSet(viewsets.GenericViewSet):  # type: ignore[type-arg]
+    write_role = Role.ENGINEER
+
+    def get_queryset(self) -> QuerySet[Any]:
+        visible: QuerySet[Any] = super().get_queryset().visible_to(self.request.user)  # type: ignore[attr-defined]
+        return visible
+
+    def check_object_permissions(self, request: Request, record: InNetwork) -> None:
+        if request.method not in permissions.SAFE_METHODS:
+            require(request, record, Role.ENGINEER if request.method == "DELETE" else self.write_role)
+
+
+class RecordViewSet(VisibleViewSet, viewsets.ModelViewSet):  # type: ignore[type-arg]
+    http_method_names = ["get", "post", "patch", "delete", "head", "options"]
+
+    def perform_create(self, serializer: Any) -> None:
+        record = serializer.edited()
+        require(self.request, record, self.write_role)
+        self.store(record, serializer.validated_data)
+
+    perform_update = perform_create
+
+    def perform_destroy(self, instance: Any) -> None:
+        deletion.delete(instance)
+
+    def store(self, record: Any, given: dict[str, Any]) -> None:
+        raise NotImplementedError

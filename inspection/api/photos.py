@@ -1,0 +1,118 @@
+"""Uploading photos, and scaling, filing and placing them."""
+
+from typing import Any
+
+from django.db import transaction
+from django.http import FileResponse
+from django.utils.translation import gettext as _
+from django_filters import rest_framework as filters
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers, status
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from inspection.access import require, user_of
+from inspection.api.base import RecordSerializer, RecordViewSet, VisibleKey
+from inspection.api.results import ResultsSerializer
+from inspection.editing import photos as editing
+from inspection.filters import PhotoFilter
+from inspection.intake.photos import Destination, receive
+from inspection.models import Network, Photo, Role, Section, Survey
+from inspection.models.photos import SCALE_LIMITS
+from inspection.views.media import serve_original
+
+EDITABLE = ["survey", "section", "mm_per_px", "station_m", "offset_m", "rotation_deg"]
+FIXED = [
+    *("id", "network", "name", "sha256", "size_bytes", "mime_type", "width_px", "height_px", "taken_on", "taken_time"),
+    *("latitude", "longitude", "heading_deg", "camera", "uploaded_at", "scale_source", "scale_uncertainty"),
+    *("gap", "crack_count", "worst_level", "to_check"),
+]
+STATUSES = {"stored": status.HTTP_201_CREATED, "duplicate": status.HTTP_200_OK, "refused": 422}
+
+
+class PhotoSerializer(RecordSerializer):
+    class Meta:
+        model = Photo
+        fields = FIXED + EDITABLE
+        read_only_fields = FIXED
+        validators: list[Any] = []
+
+
+class UploadSerializer(serializers.Serializer):  # type: ignore[type-arg]
+    file = serializers.FileField(allow_empty_file=True)
+    survey = VisibleKey(queryset=Survey.objects.all(), required=False, allow_null=True)
+    network = VisibleKey(queryset=Network.objects.all(), required=False, help_text="Instead of a survey: unfiled.")
+    section = VisibleKey(queryset=Section.objects.all(), required=False, allow_null=True)
+    mm_per_px = serializers.FloatField(required=False, allow_null=True, validators=SCALE_LIMITS)
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        survey, network = attrs.get("survey"), attrs.get("network")
+        if not (survey or network) or (survey and network and survey.owner != network):
+            raise serializers.ValidationError(_("Give the survey, or else the network."))
+        editing.check_section(attrs.get("section"), survey.asset if survey else None)
+        return attrs | {"to": Destination(network or survey.owner, survey, attrs.get("section"))}  # type: ignore[union-attr]
+
+
+class ReceiptSerializer(serializers.Serializer):  # type: ignore[type-arg]
+    outcome = serializers.ChoiceField(list(STATUSES))
+    message = serializers.CharField()
+    photo = PhotoSerializer(allow_null=True)
+
+
+class PhotosFilter(PhotoFilter):
+    network = filters.NumberFilter()
+    survey = filters.NumberFilter()
+    sha256 = filters.CharFilter()
+    unfiled = filters.BooleanFilter("survey", "isnull")
+
+
+class Photos(RecordViewSet):
+    """Photos. Analysis starts by itself on upload."""
+
+    queryset = Photo.objects.defer("sketch", "bookings")
+    serializer_class = PhotoSerializer
+    filterset_class = PhotosFilter
+    write_role = Role.CREW
+
+    @extend_schema(
+        request={"multipart/form-data": UploadSerializer}, responses=dict.fromkeys(STATUSES.values(), ReceiptSerializer)
+    )
+    def create(self, request: Request, *args: Any, **kwargs: Any) -> Response:
+        """Upload one file: 201 if stored, 200 if the network has it already, 422 if refused."""
+        upload = UploadSerializer(data=request.data, context=self.get_serializer_context())
+        upload.is_valid(raise_exception=True)
+        given = upload.validated_data
+        require(request, given["to"].network, Role.CREW)
+        receipt = receive(given["file"], given["to"], by=user_of(request), mm_per_px=given.get("mm_per_px"))
+        return Response(ReceiptSerializer(receipt).data, STATUSES[receipt.outcome])
+
+    @transaction.atomic
+    def perform_update(self, serializer: Any) -> None:
+        photo, given = serializer.instance, serializer.validated_data
+        this = Photo.objects.filter(pk=photo.pk)
+        if given.get("survey", photo.survey) != photo.survey:
+            if photo.survey:
+                require(self.request, photo, Role.ENGINEER)
+            editing.move(this, given["survey"], given.get("section"))
+        elif given.get("section", photo.section) != photo.section:
+            editing.move(this, photo.survey, given["section"])
+        photo.refresh_from_db()
+        if given.keys() & editing.UNPLACED.keys():
+            editing.place(photo, photo.section, *(given.get(name, getattr(photo, name)) for name in editing.UNPLACED))
+        if "mm_per_px" in given:
+            editing.change(this, **editing.typed_scale(given["mm_per_px"]))
+        photo.refresh_from_db()
+
+    @extend_schema(responses=ResultsSerializer)
+    @action(detail=True)
+    def results(self, request: Request, pk: str) -> Response:
+        """The cracks, measured and graded. `state` is queued, running, done or failed."""
+        return Response(ResultsSerializer.of(self.get_object()).data)
+
+    @extend_schema(responses={(200, "image/*"): OpenApiTypes.BINARY})
+    @action(detail=True)
+    def original(self, request: Request, pk: str) -> FileResponse:
+        """The file as it was uploaded."""
+        return serve_original(self.get_object())

@@ -1,0 +1,24 @@
+from django.urls import path
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+from rest_framework.routers import DefaultRouter
+
+from inspection.api import assets, photos, results
+
+router = DefaultRouter(use_regex_path=False)
+router.include_format_suffixes = False
+for prefix, viewset in {
+    "networks": assets.Networks,
+    "assets": assets.Assets,
+    "sections": assets.Sections,
+    "surveys": assets.Surveys,
+    "photos": photos.Photos,
+    "conditions": results.Conditions,
+    "priorities": results.Priorities,
+}.items():
+    router.register(prefix, viewset, basename=f"api-{prefix}")
+
+urlpatterns = [
+    *router.urls,
+    path("schema/", SpectacularAPIView.as_view(), name="api-schema"),
+    path("docs/", SpectacularSwaggerSplitView.as_view(url_name="api-schema"), name="api-docs"),
+]

@@ -1,0 +1,30 @@
+"""The `crackline` command, which is also manage.py. `detect` and `--help` skip Django's set-up."""
+
+import os
+import sys
+
+USAGE = """\
+usage: crackline COMMAND [options]
+
+  serve            run the web server, the workers and the scheduler
+  detect           find and measure cracks in photos, with no database
+  demo             load the made-up demo network, or remove it
+  changepassword   set an account's password
+
+`crackline COMMAND --help` gives a command's options, and `crackline help` lists Django's commands too.
+All state is kept in the folder CRACKLINE_DATA_DIR."""
+
+
+def main() -> None:
+    arguments = sys.argv[1:]
+    if arguments in ([], ["--help"], ["-h"]):
+        print(USAGE)
+    elif arguments[0] == "detect":
+        from detection.command import main as detect
+
+        sys.exit(detect(arguments[1:]))
+    else:
+        from django.core.management import execute_from_command_line
+
+        os.environ["DJANGO_SETTINGS_MODULE"] = "inspection.settings"
+        execute_from_command_line(["crackline", *arguments])

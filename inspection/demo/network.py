@@ -1,0 +1,63 @@
+"""Loading the demo network: its assets and empty surveys, and one rendering job for each photographed spot."""
+
+import math
+import tomllib
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from inspection import geography
+from inspection.editing.assets import save_asset
+from inspection.jobs.waking import enqueue
+from inspection.models import Asset, DemoSite, Job, Network
+
+NAME = "Demo network (made up)"
+METRES_PER_DEGREE = math.radians(geography.EARTH_RADIUS_M)
+ASSET_FIELDS = {field.name for field in Asset._meta.fields}
+
+
+@transaction.atomic
+def load() -> Network:
+    """Loading it again changes nothing."""
+    network, is_new = Network.objects.get_or_create(is_demo=True, defaults={"name": NAME})
+    if is_new:
+        plan = tomllib.loads(Path(__file__).with_name("network.toml").read_text(encoding="utf-8"))
+        for number, entry in enumerate(plan["assets"]):
+            asset = Asset(network=network, **{name: entry[name] for name in entry.keys() & ASSET_FIELDS})
+            asset.geometry = geography.from_positions([_position(plan["origin"], *point) for point in entry["place"]])
+            asset.full_clean()
+            save_asset(asset)
+            if entry["spots"]:
+                _plan_surveys(asset, entry, number, years=entry.get("years", plan["years"]))
+    return network
+
+
+def _position(origin: list[float], east_m: float, north_m: float) -> list[float]:
+    longitude = origin[0] + east_m / METRES_PER_DEGREE / math.cos(math.radians(origin[1]))
+    return [round(longitude, 7), round(origin[1] + north_m / METRES_PER_DEGREE, 7)]
+
+
+def _plan_surveys(asset: Asset, entry: dict[str, Any], number: int, *, years: int) -> None:
+    latest = timezone.localdate() - timedelta(days=20 + 9 * number)
+    days = [latest - timedelta(days=364 * ago) for ago in reversed(range(years))]
+    surveys = [asset.surveys.create(date=day, crew="Demo crew", notes="Rendered photos.").pk for day in days]
+    sections = list(asset.sections.all())
+    for spot, (index, along, offset_m, distress, width_mm) in enumerate(entry["spots"]):
+        section = sections[index]
+        recipe = {
+            "site": {
+                "kind": entry["surface"],
+                "distress": distress,
+                "seed": 100 * number + spot,
+                "mm_per_px": entry["mm_per_px"],
+                "worst_width_mm": width_mm,
+            },
+            "surveys": surveys,
+            "station_m": round(section.start_m + along * section.length_m, 1),
+            "offset_m": offset_m,
+            "unscaled": entry.get("unscaled", False),
+        }
+        enqueue(DemoSite(section=section, recipe=recipe, urgency=Job.BULK))

@@ -1,0 +1,75 @@
+"""Filters shared by the pages and the API."""
+
+import django_filters as filters
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from inspection.models import Asset, Band, Gap, Kind, Photo
+from inspection.wording.conditions import TIERS
+
+
+def needing_attention(assets: QuerySet[Asset]) -> QuerySet[Asset]:
+    """Assets whose place in the ranking cannot be trusted, or that have none."""
+    return assets.filter(~Q(gap__in=("", Gap.WAITING)) | Q(due_on__lt=timezone.localdate()))
+
+
+class AssetFilter(filters.FilterSet):
+    q = filters.CharFilter(label=_("Name, code or route"), method="search")
+    kind = filters.ChoiceFilter(choices=Kind.choices, empty_label=_("Any kind"))
+    band = filters.ChoiceFilter(label=_("Condition"), choices=Band.choices, empty_label=_("Any condition"))
+    needs = filters.ChoiceFilter(
+        label=_("Attention"),
+        choices=[("attention", _("Needs attention")), ("inspection", _("Inspection overdue"))],
+        empty_label=_("All assets"),
+        method="needing",
+    )
+
+    def search(self, assets: QuerySet[Asset], name: str, text: str) -> QuerySet[Asset]:
+        return assets.filter(Q(name__icontains=text) | Q(code__icontains=text) | Q(route__icontains=text))
+
+    def needing(self, assets: QuerySet[Asset], name: str, what: str) -> QuerySet[Asset]:
+        return needing_attention(assets) if what == "attention" else assets.filter(due_on__lt=timezone.localdate())
+
+
+class PriorityFilter(filters.FilterSet):
+    q = filters.CharFilter("survey__asset__name", "icontains", label=_("Asset name"))
+    kind = filters.ChoiceFilter("survey__asset__kind", label=_("Kind"), choices=Kind.choices, empty_label=_("Any kind"))
+    tier = filters.ChoiceFilter(
+        label=_("Urgency"), choices=[(tier.value, name) for tier, name in TIERS.items()], empty_label=_("Any urgency")
+    )
+
+
+SHOWN = {
+    "cracked": (_("With cracks"), Q(crack_count__gt=0)),
+    "check": (_("With cracks to check"), Q(to_check__gt=0)),
+    "unscaled": (_("Without a scale"), Q(mm_per_px=None)),
+    "retake": (_("To retake"), Q(gap__in=(Gap.RETAKE, Gap.COARSE))),
+    "failed": (_("Failed"), Q(gap=Gap.FAILED)),
+}
+ORDERS = {
+    "worst": (_("Worst first"), ("-worst_rank", "-crack_count", "pk")),
+    "name": (_("By name"), ("name", "pk")),
+    "taken": (_("By camera time"), ("taken_on", "taken_time", "pk")),
+}
+
+
+class PhotoFilter(filters.FilterSet):
+    show = filters.ChoiceFilter(
+        label=_("Show"),
+        choices=[(key, label) for key, (label, _query) in SHOWN.items()],
+        empty_label=_("All photos"),
+        method="showing",
+    )
+    sort = filters.ChoiceFilter(
+        label=_("Order"),
+        choices=[(key, label) for key, (label, _fields) in ORDERS.items()],
+        empty_label=_("As uploaded"),
+        method="ordered",
+    )
+
+    def showing(self, photos: QuerySet[Photo], name: str, key: str) -> QuerySet[Photo]:
+        return photos.filter(SHOWN[key][1])
+
+    def ordered(self, photos: QuerySet[Photo], name: str, key: str) -> QuerySet[Photo]:
+        return photos.order_by(*ORDERS[key][1])

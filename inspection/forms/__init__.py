@@ -1,0 +1,1 @@
+"""Forms, by noun. They parse and validate; inspection.editing makes the change."""

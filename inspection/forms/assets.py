@@ -1,0 +1,76 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from inspection.condition import standards
+from inspection.forms.fields import DayInput, PlaceField, form_field
+from inspection.models import Asset, Material, Section, Survey
+from inspection.models.assets import FIELDS_BY_KIND
+
+COMMON = ("name", "code", "length_m", "width_m", "material", "standard", "importance", "interval_months", "geometry")
+
+
+def _offer_for_kind(form: "forms.ModelForm[Any]", kind: str, blank: list[tuple[str, Any]]) -> None:
+    materials = [
+        (value, label) for value, label in Material.choices if kind == "bridge" or value in ("asphalt", "concrete")
+    ]
+    keys = [(key, name) for key, name in standards.choices() if kind in standards.standard(key).kinds]
+    for name, choices in (("material", materials), ("standard", keys)):
+        form.fields[name].choices = blank + choices  # type: ignore[attr-defined]
+
+
+class AssetForm(forms.ModelForm):  # type: ignore[type-arg]
+    geometry = PlaceField(
+        label=_("Place"),
+        required=False,
+        help_text=_("Click the map, or type one “latitude, longitude” a line: one point, or from start to end."),
+    )
+
+    class Meta:
+        model = Asset
+        fields = ["name", "code", "designator", "route", "start_m", "spans", "traffic", *COMMON[2:]]
+        formfield_callback = form_field
+        help_texts = {"length_m": _("Or leave it empty, and mark both ends on the map.")}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        kind = self.instance.kind
+        self.fields = {name: field for name, field in self.fields.items() if name in (*COMMON, *FIELDS_BY_KIND[kind])}
+        _offer_for_kind(self, kind, [])
+
+
+class SectionForm(forms.ModelForm):  # type: ignore[type-arg]
+    class Meta:
+        model = Section
+        fields = ["name", "start_m", "length_m", "width_m", "material", "standard"]
+        formfield_callback = form_field
+        help_texts = {
+            "name": _("A stretch of pavement, or a bridge element such as “Span 2 girders”."),
+            "start_m": _("Measured from the start of the asset."),
+        }
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        _offer_for_kind(self, self.instance.asset.kind, [("", _("As the asset"))])
+
+
+class SurveyForm(forms.ModelForm):  # type: ignore[type-arg]
+    day = forms.DateField(
+        label=_("Date"),
+        required=False,
+        widget=DayInput,
+        validators=Survey._meta.get_field("date").validators,
+        help_text=_("Leave it empty to take the date from the camera."),
+    )
+    field_order = ["day"]
+
+    class Meta:
+        model = Survey
+        fields = ["crew", "notes"]
+        widgets = {"notes": forms.Textarea({"rows": 3})}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if self.instance.dated_by == Survey.DatedBy.PERSON:
+            self.initial["day"] = self.instance.date

@@ -1,0 +1,75 @@
+"""Fields that take figures as people write them, in their own units."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from inspection import geography, units
+
+
+class NumberField(forms.FloatField):
+    """Takes a decimal comma too, unless it could be a thousands separator."""
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(**{"widget": forms.TextInput({"inputmode": "decimal", "autocomplete": "off"}), **kwargs})
+
+    def to_python(self, value: Any) -> float | None:
+        text = re.sub(r"\s", "", "" if value is None else str(value))
+        if re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", text):
+            message = _("“%(text)s” could be two numbers. Write %(whole)s or %(part)s.")
+            spellings = {"text": text, "whole": text.replace(",", ""), "part": text.replace(",", ".")}
+            raise ValidationError(message, params=spellings)
+        return super().to_python(text.replace(",", "."))
+
+    def prepare_value(self, value: Any) -> Any:
+        return f"{value:.10g}" if isinstance(value, int | float) else value
+
+
+class MeasureField(NumberField):
+    """Shown and typed in the user's units, cleaned to the stored unit."""
+
+    def __init__(self, *, unit: Callable[[], units.Unit] = units.length, **kwargs: Any) -> None:
+        self.unit = unit
+        super().__init__(**kwargs)
+
+    @property
+    def symbol(self) -> str:
+        return self.unit().symbol
+
+    def to_python(self, value: Any) -> float | None:
+        number = super().to_python(value)
+        return None if number is None else number * self.unit().size
+
+    def prepare_value(self, value: Any) -> Any:
+        return super().prepare_value(round(value / self.unit().size, 3) if isinstance(value, int | float) else value)
+
+
+class PlaceField(forms.CharField):
+    """GeoJSON, edited as one "latitude, longitude" a line."""
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(widget=forms.Textarea({"rows": 3, "placeholder": "47.6205, -122.3493"}), **kwargs)
+
+    def to_python(self, value: Any) -> Any:
+        return geography.from_positions(geography.parse_positions(value or ""))
+
+    def prepare_value(self, value: Any) -> Any:
+        if isinstance(value, dict):
+            return "\n".join(f"{point[1]:.7f}, {point[0]:.7f}" for point in geography.positions(value))
+        return value
+
+
+class DayInput(forms.DateInput):
+    input_type = "date"
+
+
+def form_field(field: "models.Field[Any, Any]", **kwargs: Any) -> forms.Field | None:
+    """For ModelForms: lengths are typed in the user's units."""
+    if field.name.endswith("_m"):
+        return field.formfield(form_class=MeasureField, **kwargs)
+    return field.formfield(**kwargs)

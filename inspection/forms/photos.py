@@ -1,0 +1,82 @@
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
+from django.utils.translation import gettext_lazy as _
+
+from inspection import units
+from inspection.forms.fields import DayInput, MeasureField, NumberField
+from inspection.models import Asset, Network, Photo, Review, Section
+from inspection.models.photos import SCALE_LIMITS
+from inspection.models.surveys import validate_day
+
+
+class ScaleForm(forms.Form):
+    mm_per_px = NumberField(label=_("Millimetres per pixel"), validators=SCALE_LIMITS)
+
+
+class TwoPointForm(forms.Form):
+    x1, y1, x2, y2 = (forms.FloatField(widget=forms.HiddenInput) for _number in range(4))
+    distance = MeasureField(label=_("Distance between the points"), unit=units.width)
+
+    @property
+    def points(self) -> list[list[float]]:
+        return [[self.cleaned_data[f"x{n}"], self.cleaned_data[f"y{n}"]] for n in (1, 2)]
+
+
+class SectionChoiceForm(forms.Form):
+    section = forms.ModelChoiceField(
+        Section.objects.none(), label=_("Section"), required=False, empty_label=_("Section not known")
+    )
+
+    def __init__(self, *args: Any, sections: QuerySet[Section], **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["section"].queryset = sections  # type: ignore[attr-defined]
+
+
+class PlacementForm(SectionChoiceForm):
+    station_m = MeasureField(label=_("Station"), required=False)
+    offset_m = MeasureField(label=_("Right of centre"), required=False)
+    rotation_deg = NumberField(label=_("Turned clockwise (°)"), required=False, min_value=-360, max_value=360)
+
+
+class FilingForm(SectionChoiceForm):
+    asset = forms.ModelChoiceField(Asset.objects.none(), label=_("Asset"), empty_label=_("Choose an asset"))
+    day = forms.DateField(
+        label=_("Date, if the camera gave none"), required=False, widget=DayInput, validators=[validate_day]
+    )
+
+    def __init__(self, *args: Any, network: Network, **kwargs: Any) -> None:
+        super().__init__(*args, sections=Section.objects.none(), **kwargs)
+        self.fields["asset"].queryset = network.assets.only("name", "network")  # type: ignore[attr-defined]
+        if self.is_bound:
+            self.fields["section"].queryset = Section.objects.filter(asset__network=network)  # type: ignore[attr-defined]
+
+
+class ReviewForm(forms.Form):
+    rejected = forms.BooleanField(required=False)
+    gauge_width_mm = MeasureField(
+        label=_("Width by gauge"),
+        unit=units.width,
+        required=False,
+        validators=Review._meta.get_field("gauge_width_mm").validators,
+    )
+
+
+class SelectionForm(forms.Form):
+    """The ticked photos of a list, or all of it."""
+
+    everything = forms.BooleanField(required=False)
+    photos = forms.ModelMultipleChoiceField(Photo.objects.none(), required=False)
+
+    def __init__(self, *args: Any, listed: QuerySet[Photo], **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.listed = self.fields["photos"].queryset = listed  # type: ignore[attr-defined]
+
+    def clean(self) -> dict[str, Any]:
+        if self.cleaned_data.get("everything"):
+            return {"photos": self.listed}
+        if not self.errors and not self.cleaned_data["photos"]:
+            raise ValidationError(_("Tick the photos first."))
+        return self.cleaned_data

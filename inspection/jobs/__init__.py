@@ -1,0 +1,1 @@
+"""Background work. The job row is the truth: a Celery message only wakes a worker, which then claims a row."""

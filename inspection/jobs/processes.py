@@ -1,0 +1,73 @@
+"""The embedded workers and scheduler: real Celery processes, started again whenever one dies."""
+
+import logging
+import os
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from django.conf import settings
+from filelock import FileLock, Timeout
+
+from inspection.jobs import leases, runner
+
+QUIET = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
+logger = logging.getLogger(__name__)
+
+
+def server_lock() -> FileLock:
+    """Held by the one `crackline serve` of a data folder."""
+    return FileLock(settings.DATA_DIR / "serve.lock", timeout=0)
+
+
+def is_served() -> bool:
+    try:
+        with server_lock():
+            return False
+    except Timeout:
+        return True
+
+
+@contextmanager
+def running() -> Iterator[None]:
+    commands = [
+        ["worker", "--queues=cpu", "--hostname=cpu@%h", f"--concurrency={settings.WORKERS}", *QUIET],
+        ["worker", "--queues=control", "--hostname=control@%h", "--pool=solo", *QUIET],
+        ["beat"],
+    ]
+    stopping = threading.Event()
+    keepers = [threading.Thread(target=_keep, args=(command, stopping)) for command in commands]
+    for keeper in keepers:
+        keeper.start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        for keeper in keepers:
+            keeper.join()
+
+
+def _keep(command: list[str], stopping: threading.Event) -> None:
+    """Each runs in a process group of its own, which is killed whole: no job is lost by that."""
+    while not stopping.is_set():
+        with subprocess.Popen(
+            [sys.executable, "-P", "-m", "inspection.jobs.child", "--quiet", "--app=inspection.celery", *command],
+            stdin=subprocess.PIPE,
+            env=os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "C_FORCE_ROOT": "1"},
+            start_new_session=True,
+        ) as process:
+            while process.poll() is None and not stopping.wait(0.2):
+                pass
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(process.pid, signal.SIGKILL)
+        if stopping.is_set():
+            for model in runner.HANDLERS:
+                leases.hand_back(model, leases.worker_name(process.pid))
+        else:
+            logger.warning(
+                "`celery %s` ended with status %s; starting it again", " ".join(command[:2]), process.returncode
+            )
+            stopping.wait(1)

@@ -1,0 +1,75 @@
+"""What a woken worker does, and the sweeper that mends what a dead one left."""
+
+import logging
+import time
+
+from django.conf import settings
+from django.db import transaction
+from django.utils.module_loading import import_string
+from django.utils.translation import gettext as _
+
+from detection.photos import UnreadablePhotoError
+from inspection import grading
+from inspection.jobs import leases
+from inspection.jobs.waking import wake
+from inspection.models import Analysis, DemoSite, Job, Photo
+
+# In order of urgency. By name, so that only a worker imports what analyses a photo.
+HANDLERS: dict[type[Job], str] = {
+    Analysis: "inspection.jobs.analysis.run",
+    DemoSite: "inspection.demo.photos.run",
+}
+SHIFT_SECONDS = 60
+logger = logging.getLogger(__name__)
+
+
+def work(queue: str) -> None:
+    """Run jobs until none waits. After a minute, hand on to a fresh task, whose time limit starts anew."""
+    shift_ends = time.monotonic() + SHIFT_SECONDS
+    job = _claim(queue)
+    if job and _has_waiting(queue):
+        wake(queue)
+    while job:
+        _run(job)
+        if time.monotonic() > shift_ends:
+            wake(queue)
+            return
+        job = _claim(queue)
+
+
+def sweep() -> None:
+    """Requeue jobs whose worker has died, send lost messages again, and finish interrupted regrading."""
+    for model in HANDLERS:
+        for job in leases.expired(model):
+            _fail(job, _("Its worker stopped, perhaps for lack of memory."), retry=True)
+    busy = sum(leases.running(model).count() for model in HANDLERS)
+    if busy < settings.WORKERS and _has_waiting("cpu"):
+        wake("cpu")
+    grading.catch_up(seconds=settings.SWEEP_SECONDS * 0.8)
+
+
+def _claim(queue: str) -> Job | None:
+    return next((job for model in HANDLERS if (job := leases.claim(model, queue))), None)
+
+
+def _has_waiting(queue: str) -> bool:
+    return any(leases.queued(model, queue).exists() for model in HANDLERS)
+
+
+def _run(job: Job) -> None:
+    try:
+        with leases.renewing(job):
+            import_string(HANDLERS[type(job)])(job)
+    except UnreadablePhotoError as error:
+        _fail(job, str(error), retry=False)
+    except Exception:
+        if type(job)._default_manager.filter(pk=job.pk).exists():  # else it was deleted meanwhile, with its files
+            logger.exception("Attempt %d at %s broke", job.attempts, job)
+            _fail(job, _("Crackline itself failed; the server's log has the details."), retry=True)
+
+
+def _fail(job: Job, cause: str, *, retry: bool) -> None:
+    with transaction.atomic():
+        if leases.fail(job, cause, retry=retry) and isinstance(job, Analysis):
+            grading.mark_stale(Photo.objects.filter(pk=job.photo_id))
+    grading.catch_up()

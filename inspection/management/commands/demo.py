@@ -1,0 +1,46 @@
+import time
+from argparse import ArgumentParser
+from contextlib import nullcontext
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError, call_command
+
+from inspection.demo import network as demo
+from inspection.editing import deletion
+from inspection.jobs import processes
+from inspection.models import DemoSite, Gap, Job, Network
+
+
+class Command(BaseCommand):
+    help = "Load a made-up network and wait for the workers to analyse it. Starts workers if no server is running."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--remove", action="store_true", help="delete the demo network and all that is in it")
+
+    def handle(self, *args: Any, remove: bool, **options: Any) -> None:
+        served = processes.is_served()
+        if not served:
+            call_command("migrate", verbosity=0)
+        if remove:
+            for network in Network.objects.filter(is_demo=True):
+                deletion.delete(network)
+            self.stdout.write("The demo network is gone.")
+            return
+
+        started, network = time.monotonic(), demo.load()
+        sites = DemoSite.objects.filter(section__asset__network=network)
+        with nullcontext() if served else processes.running():
+            while (
+                sites.filter(state__in=Job.UNFINISHED).exists()
+                or network.photos.filter(gap=Gap.WAITING).exists()
+                or network.assets.filter(surveys__stale=True).exists()
+            ):
+                if self.stdout.isatty():
+                    self.stdout.write(f"{network.photos.exclude(analysis=None).count()} photos analysed", ending="\r")
+                time.sleep(0.3)
+        if sites.filter(state=Job.State.FAILED).exists() or network.photos.filter(gap=Gap.FAILED).exists():
+            raise CommandError("Some of the demo's photos failed. The workers' log says why.")
+        self.stdout.write(
+            f"“{network}” is ready: {network.assets.count()} assets and {network.photos.count()} photos, "
+            f"in {time.monotonic() - started:.0f} s. Administrators find it in the network menu."
+        )

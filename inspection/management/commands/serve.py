@@ -1,0 +1,58 @@
+import signal
+from argparse import ArgumentParser
+from typing import Any
+
+import waitress
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError, call_command
+from django.core.wsgi import get_wsgi_application
+from django.urls import reverse
+from filelock import Timeout
+
+from inspection import accounts
+from inspection.jobs import processes
+
+
+class Command(BaseCommand):
+    help = "Run the web server, the workers and the scheduler until Ctrl-C."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: loopback)")
+
+    def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            signal.signal(number, signal.default_int_handler)
+        try:
+            with processes.server_lock():
+                self.serve(host, port)
+        except Timeout:
+            raise CommandError(f"Crackline is already running on {settings.DATA_DIR}.") from None
+        except KeyboardInterrupt:
+            pass
+        self.stdout.write("Crackline has stopped.")
+
+    def serve(self, host: str, port: int) -> None:
+        call_command("migrate", verbosity=0)
+        for leftover in settings.FILE_UPLOAD_TEMP_DIR.iterdir():
+            leftover.unlink()
+        try:
+            server = waitress.create_server(
+                get_wsgi_application(),
+                host=host,
+                port=port,
+                threads=8,
+                max_request_body_size=settings.MAX_PHOTO_BYTES + 2**20,
+                url_scheme="https" if settings.BEHIND_HTTPS else "http",
+            )
+        except (OSError, ValueError, OverflowError) as error:
+            raise CommandError(f"Cannot listen on {host} port {port}: {error}. Try --port or --host.") from error
+
+        address = f"http://{'127.0.0.1' if host == '0.0.0.0' else host}:{port}"
+        self.stdout.write(f"Crackline is at {address}/ with its data in {settings.DATA_DIR}. Ctrl-C stops it.")
+        if token := accounts.first_account_token():
+            link = address + reverse("first-account", args=[token])
+            self.stdout.write(f"\nCreate the first account with this one-time link:\n\n  {link}\n")
+        self.stdout.flush()
+        with processes.running():
+            server.run()

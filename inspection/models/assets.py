@@ -1,0 +1,145 @@
+from django.core.exceptions import ValidationError
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from inspection import geography
+from inspection.condition import standards
+from inspection.models.limits import between
+from inspection.models.networks import InNetwork, Network
+from inspection.models.outcomes import Band, Gap
+
+LONGEST_M = 200_000
+
+
+class Kind(models.TextChoices):
+    BRIDGE = "bridge", _("Bridge")
+    RUNWAY = "runway", _("Runway")
+    ROAD = "road", _("Road segment")
+
+
+class Material(models.TextChoices):
+    ASPHALT = "asphalt", _("Asphalt")
+    CONCRETE = "concrete", _("Concrete, plain or reinforced")
+    PRESTRESSED = "prestressed", _("Prestressed concrete")
+    STEEL = "steel", _("Steel")
+    TIMBER = "timber", _("Timber")
+    MASONRY = "masonry", _("Masonry")
+
+
+DEFAULTS_BY_KIND = {
+    "bridge": {"material": "concrete", "standard": "aashto", "interval_months": 24},
+    "runway": {"material": "asphalt", "standard": "astm-d5340", "interval_months": 12},
+    "road": {"material": "asphalt", "standard": "astm-d6433", "interval_months": 24},
+}
+FIELDS_BY_KIND = {"bridge": ["spans", "traffic"], "runway": ["designator"], "road": ["route", "start_m", "traffic"]}
+
+
+class Asset(InNetwork):
+    class Importance(models.IntegerChoices):
+        LOW = 1, _("Low")
+        NORMAL = 2, _("Normal")
+        HIGH = 3, _("High")
+
+    network = models.ForeignKey(Network, models.CASCADE, related_name="assets")
+    kind = models.CharField(_("kind"), max_length=6, choices=Kind)
+    name = models.CharField(_("name"), max_length=150)
+    code = models.CharField(_("code"), max_length=40, blank=True, help_text=_("Its number in your inventory."))
+    geometry = models.JSONField(_("place"), null=True, blank=True, validators=[geography.validate_geometry])
+    length_m = models.FloatField(_("length"), blank=True, validators=between(0.5, LONGEST_M))
+    width_m = models.FloatField(_("width"), validators=between(0.1, 500))
+    material = models.CharField(_("material"), max_length=12, choices=Material, blank=True)
+    standard = models.CharField(_("standard"), max_length=40, choices=standards.choices, blank=True)
+    importance = models.PositiveSmallIntegerField(_("importance"), choices=Importance, default=Importance.NORMAL)
+    interval_months = models.PositiveSmallIntegerField(
+        _("months between inspections"), blank=True, validators=between(1, 240)
+    )
+
+    spans = models.PositiveSmallIntegerField(_("spans"), null=True, blank=True, validators=between(1, 500))
+    designator = models.CharField(_("designator"), max_length=10, blank=True, help_text=_("Such as 09L/27R."))
+    route = models.CharField(_("route"), max_length=40, blank=True)
+    start_m = models.FloatField(_("chainage at the start"), default=0, validators=between(0, 1e7))
+    traffic = models.PositiveIntegerField(_("vehicles a day"), null=True, blank=True, validators=between(0, 10**6))
+
+    # Derived by inspection.grading, and stored so that lists and the map need no other table.
+    band = models.CharField(max_length=7, choices=Band, default=Band.UNKNOWN, editable=False)
+    gap = models.CharField(max_length=12, choices=Gap, default=Gap.UNSURVEYED, blank=True, editable=False)
+    worst = models.ForeignKey("Condition", models.SET_NULL, null=True, editable=False, related_name="+")
+    surveyed_on = models.DateField(null=True, editable=False)
+    due_on = models.DateField(null=True, editable=False)
+
+    class Meta:
+        ordering = ["name", "pk"]
+        constraints = [
+            models.UniqueConstraint(fields=["network", "code"], condition=~models.Q(code=""), name="one_asset_per_code")
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("asset", args=[self.pk])
+
+    @property
+    def is_overdue(self) -> bool:
+        return self.due_on is not None and self.due_on < timezone.localdate()
+
+    def clean_fields(self, exclude: object = None) -> None:
+        """What was left blank follows from the kind and the place."""
+        for name, default in DEFAULTS_BY_KIND.get(self.kind, {}).items():
+            if getattr(self, name) in (None, ""):
+                setattr(self, name, default)
+        super().clean_fields(exclude)  # type: ignore[arg-type]
+        if self.length_m is None and "length_m" not in (exclude or ()):  # type: ignore[operator]
+            self.length_m = round(geography.length_m(self.geometry), 1)
+            if not 0.5 <= self.length_m <= LONGEST_M:
+                raise ValidationError({"length_m": _("Give the length, or both ends on the map, up to 200 km apart.")})
+
+    def clean(self) -> None:
+        _check_standard(self.standard, self.kind)
+        twins = Asset.objects.filter(network=self.network_id, code=self.code).exclude(pk=self.pk)
+        if self.code and (twin := twins.first()):
+            raise ValidationError({"code": _("%(name)s already has this code.") % {"name": twin.name}})
+
+
+class Section(InNetwork):
+    """A stretch of one construction and use. Its stations count from the asset's start."""
+
+    network_path = "asset__network"
+
+    asset = models.ForeignKey(Asset, models.CASCADE, related_name="sections")
+    name = models.CharField(_("name"), max_length=100)
+    start_m = models.FloatField(_("starts at"), default=0, validators=between(0, LONGEST_M))
+    length_m = models.FloatField(_("length"), validators=between(0.1, LONGEST_M))
+    width_m = models.FloatField(_("width"), validators=between(0.1, 500))
+    material = models.CharField(_("material"), max_length=12, choices=Material, blank=True)
+    standard = models.CharField(_("standard"), max_length=40, choices=standards.choices, blank=True)
+
+    class Meta:
+        ordering = ["start_m", "pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("asset", args=[self.asset_id])
+
+    @property
+    def end_m(self) -> float:
+        return self.start_m + self.length_m
+
+    def clean(self) -> None:
+        _check_standard(self.standard, self.asset.kind)
+        if self.length_m and self.start_m is not None and self.end_m > self.asset.length_m + 0.05:
+            raise ValidationError({"length_m": _("The section would end beyond its asset.")})
+
+
+def grading_basis(asset: Asset, section: Section | None) -> tuple[str, str]:
+    """The standard and the material: the section's own, or else the asset's."""
+    return (section and section.standard) or asset.standard, (section and section.material) or asset.material
+
+
+def _check_standard(key: str, kind: str) -> None:
+    if key in dict(standards.choices()) and kind not in standards.standard(key).kinds:
+        raise ValidationError({"standard": _("This standard is not for this kind of asset.")})

@@ -1,0 +1,16 @@
+from django.db import models
+
+from inspection.models.assets import Section
+from inspection.models.jobs import Job
+
+
+class DemoSite(Job):
+    """A job: render one made-up spot as it looked at each survey, and hand the photos in."""
+
+    network_path = "section__asset__network"
+
+    section = models.ForeignKey(Section, models.CASCADE, related_name="+")
+    recipe = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"demo site {self.pk}"

@@ -1,0 +1,32 @@
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from inspection.models.networks import InNetwork
+
+
+class Job(InNetwork):
+    """Work for the workers. This row is the truth about it; inspection.jobs.leases moves it between states."""
+
+    class State(models.TextChoices):
+        QUEUED = "queued", _("Waiting")
+        RUNNING = "running", _("Running")
+        DONE = "done", _("Done")
+        FAILED = "failed", _("Failed")
+
+    FRESH, BULK = 0, 10
+    UNFINISHED = (State.QUEUED, State.RUNNING)
+
+    state = models.CharField(max_length=7, choices=State, default=State.QUEUED)
+    queue = models.CharField(max_length=10, default="cpu")
+    urgency = models.PositiveSmallIntegerField(default=FRESH)  # the lowest goes first
+    attempts = models.PositiveSmallIntegerField(default=0)
+    lease = models.UUIDField(null=True)  # of the attempt that may write results
+    lease_ends_at = models.DateTimeField(null=True)
+    worker = models.CharField(max_length=100, blank=True)
+    error = models.TextField(blank=True)
+    queued_at = models.DateTimeField(auto_now_add=True)
+    finished_at = models.DateTimeField(null=True)
+
+    class Meta:
+        abstract = True
+        indexes = [models.Index(fields=["state", "queue", "urgency", "id"], name="%(class)s_claim_order")]

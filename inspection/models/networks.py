@@ -1,0 +1,100 @@
+"""Who may see and do what."""
+
+from typing import ClassVar, Self, TypeVar
+
+from django.contrib.auth.models import AbstractUser, AnonymousUser
+from django.db import models
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+
+class User(AbstractUser):
+    class Units(models.TextChoices):
+        METRIC = "metric", _("Metric: metres and millimetres")
+        US = "us", _("US: feet and inches")
+
+    units = models.CharField(_("units"), max_length=6, choices=Units, default=Units.METRIC)
+
+
+class Role(models.IntegerChoices):
+    """Each role may do all that the ones before it may."""
+
+    VIEWER = 1, _("Viewer")
+    CREW = 2, _("Crew")
+    ENGINEER = 3, _("Engineer")
+    MANAGER = 4, _("Manager")
+
+
+Row = TypeVar("Row", bound="InNetwork")
+
+
+class VisibleQuerySet(models.QuerySet[Row]):
+    def visible_to(self, user: User | AnonymousUser) -> Self:
+        """An administrator sees every network, anyone else those they are a member of."""
+        if not user.is_authenticated:
+            return self.none()
+        if user.is_superuser:
+            return self.all()
+        joined = Membership.objects.filter(user=user).values("network")
+        return self.filter(**{f"{self.model.network_path}__in": joined})
+
+
+class InNetwork(models.Model):
+    """A record that is seen by the members of one network."""
+
+    network_path: ClassVar[str] = "network"
+    objects = VisibleQuerySet.as_manager()
+
+    class Meta:
+        abstract = True
+
+    @property
+    def owner(self) -> "Network":
+        record = self
+        for name in self.network_path.split("__"):
+            record = getattr(record, name)
+        assert isinstance(record, Network)
+        return record
+
+
+class Network(InNetwork):
+    network_path = "pk"
+
+    name = models.CharField(_("name"), max_length=100)
+    is_demo = models.BooleanField(default=False, editable=False)
+    revision = models.PositiveBigIntegerField(default=0, editable=False)  # open pages refresh when it moves
+
+    class Meta:
+        ordering = ["is_demo", "name", "pk"]
+        constraints = [models.UniqueConstraint(fields=["is_demo"], condition=models.Q(is_demo=True), name="one_demo")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("overview", args=[self.pk])
+
+    @property
+    def owner(self) -> "Network":
+        return self
+
+    def role_of(self, user: User | AnonymousUser) -> int:
+        if user.is_superuser:
+            return Role.MANAGER
+        return self.memberships.filter(user=user.pk).values_list("role", flat=True).first() or 0
+
+    @staticmethod
+    def changed(pk: int) -> None:
+        Network.objects.filter(pk=pk).update(revision=models.F("revision") + 1)
+
+
+class Membership(InNetwork):
+    network = models.ForeignKey(Network, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    role = models.PositiveSmallIntegerField(_("role"), choices=Role)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["network", "user"], name="one_role_per_network")]
+
+    def __str__(self) -> str:
+        return f"{self.user} ({self.get_role_display()})"

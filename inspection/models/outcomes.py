@@ -1,0 +1,32 @@
+"""The few words in which photos, sections and assets are summed up."""
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+
+class Band(models.TextChoices):
+    """The colour of a grade. The grade's own name, from its standard, always stands beside it."""
+
+    POOR = "poor", _("Poor")
+    FAIR = "fair", _("Fair")
+    GOOD = "good", _("Good")
+    UNKNOWN = "unknown", _("Could not tell")
+
+
+class Gap(models.TextChoices):
+    """What stands between photos and a full grade, the most pressing first."""
+
+    NEEDS_SCALE = "needs_scale", _("Cracks found, needs a scale")
+    FAILED = "failed", _("Analysis failed")
+    BY_EYE = "by_eye", _("Not graded by crack width: judge by eye")
+    COARSE = "coarse", _("Too coarse to show fine cracks")
+    RETAKE = "retake", _("Could not tell: retake")
+    UNSCALED = "unscaled", _("No cracks found, needs a scale")
+    WAITING = "waiting", _("Being analysed")
+    UNFILED = "unfiled", _("Not filed yet")
+    UNSEEN = "unseen", _("Not all sections surveyed")
+    UNSURVEYED = "unsurveyed", _("Not surveyed")
+
+
+def most_pressing(gaps: set[str]) -> str:
+    return next((gap.value for gap in Gap if gap in gaps), "")

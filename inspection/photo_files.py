@@ -1,0 +1,35 @@
+"""Where a photo's files lie in Django's storage."""
+
+import math
+from contextlib import suppress
+
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+
+from inspection.models import Photo
+
+TILE_PX = 1024
+
+
+def top_level(photo: Photo) -> int:
+    return max(0, math.ceil(math.log2(max(photo.width_px, photo.height_px) / TILE_PX)))
+
+
+def tile_path(photo: Photo, level: int, column: int, row: int) -> str:
+    return f"{photo.folder}/tile_{level}_{column}_{row}.jpg"
+
+
+def thumbnail_path(photo: Photo) -> str:
+    return f"{photo.folder}/thumbnail.jpg"
+
+
+def replace(path: str, content: bytes) -> None:
+    default_storage.delete(path)
+    default_storage.save(path, ContentFile(content))
+
+
+def delete_folder(folder: str) -> None:
+    with suppress(OSError):  # gone already, or a worker is still writing there and will remove it itself
+        for name in default_storage.listdir(folder)[1]:
+            default_storage.delete(f"{folder}/{name}")
+        default_storage.delete(folder)

@@ -1,0 +1,163 @@
+"""Settings. Each one that an operator may change is a CRACKLINE_* variable, listed in docs/operating.md."""
+
+import os
+from pathlib import Path
+
+import environ
+
+from inspection import data_folder
+
+env = environ.Env()
+env.prefix = "CRACKLINE_"
+
+PACKAGE_DIR = Path(__file__).resolve().parent
+IS_INSTALLED = (PACKAGE_DIR / "templates").is_dir()
+PAGES_DIR = PACKAGE_DIR if IS_INSTALLED else PACKAGE_DIR.parent
+DEFAULT_DATA_DIR = Path("~/.local/share/crackline") if IS_INSTALLED else PACKAGE_DIR.parent / "data"
+DATA_DIR = data_folder.prepare(Path(env.str("DATA_DIR", default="") or DEFAULT_DATA_DIR))
+
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+WORKERS = env.int("WORKERS", default=min(CORES, 4))
+LEASE_SECONDS = env.float("LEASE_SECONDS", default=20)
+MAX_PHOTO_BYTES = 2**30
+TILE_URL = env.str("TILE_URL", default="")
+TILE_CREDIT = env.str("TILE_CREDIT", default="")
+
+SECRET_KEY = env.str("SECRET_KEY", default="") or data_folder.secret_key(DATA_DIR)
+DEBUG = env.bool("DEBUG", default=False)
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("ALLOWED_HOSTS", default=[])]
+BEHIND_HTTPS = env.bool("HTTPS", default=False)
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = BEHIND_HTTPS
+SESSION_COOKIE_NAME = "crackline_session"
+CSRF_COOKIE_NAME = "crackline_csrf"
+
+INSTALLED_APPS = [
+    "inspection",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django.forms",
+    "django_filters",
+    "django_tables2",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+    "knox",
+    "rest_framework",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "inspection.middleware.content_security_policy",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "inspection.middleware.preferred_units",
+]
+ROOT_URLCONF = "inspection.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [PAGES_DIR / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "builtins": ["django.templatetags.i18n", "django.templatetags.static", "inspection.templatetags.figures"],
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    }
+]
+FORM_RENDERER = "inspection.forms.layout.Renderer"
+DJANGO_TABLES2_TEMPLATE = "parts/table.html"
+
+DATABASES = {
+    "default": {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": DATA_DIR / "crackline.sqlite3",
+        "CONN_MAX_AGE": None,
+        "OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": 30, "init_command": "PRAGMA journal_mode=WAL"},
+    }
+}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+MEDIA_ROOT = DATA_DIR / "files"
+FILE_UPLOAD_TEMP_DIR = DATA_DIR / "incoming"
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 2000
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [] if IS_INSTALLED else [PAGES_DIR / "static"]
+WHITENOISE_USE_FINDERS = True
+
+AUTH_USER_MODEL = "inspection.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL = "sign-in"
+LOGIN_REDIRECT_URL = "home"
+LOGOUT_REDIRECT_URL = "sign-in"
+
+LANGUAGE_CODE = "en"
+FORMAT_MODULE_PATH = "inspection.formats"
+TIME_ZONE = env.str("TIME_ZONE", default="UTC")
+
+SWEEP_SECONDS = LEASE_SECONDS / 4
+CELERY_BROKER_URL = "filesystem://localhost"
+CELERY_BROKER_TRANSPORT = "inspection.jobs.broker:Transport"
+CELERY_BROKER_TRANSPORT_OPTIONS = dict.fromkeys(
+    ("data_folder_in", "data_folder_out", "control_folder"), str(DATA_DIR / "broker")
+)
+CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # the ticks are fixed, so it needs no file
+CELERY_BEAT_SCHEDULE = {
+    "sweep": {"task": "sweep", "schedule": SWEEP_SECONDS, "options": {"queue": "control", "expires": SWEEP_SECONDS}}
+}
+CELERY_TASK_ACKS_LATE = True
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_WORKER_POOL_START_METHOD = "spawn"
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "knox.auth.TokenAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
+    "DEFAULT_PAGINATION_CLASS": "rest_framework.pagination.PageNumberPagination",
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "inspection.api.base.handle_exception",
+    "PAGE_SIZE": 100,
+}
+REST_KNOX = {"TOKEN_TTL": None}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Crackline API",
+    "VERSION": "1",
+    "SERVE_PERMISSIONS": ["rest_framework.permissions.IsAuthenticated"],
+    "SERVE_INCLUDE_SCHEMA": False,
+    "COMPONENT_SPLIT_REQUEST": True,
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": env.str("LOG_LEVEL", default="WARNING")},
+    "loggers": {
+        "django.request": {"level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
+        "celery.worker.strategy": {"level": "ERROR"},
+    },
+}

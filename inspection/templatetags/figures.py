@@ -1,0 +1,84 @@
+"""Template filters. Every figure carries its unit, and every colour its label."""
+
+import json
+from typing import Any
+
+from django import template
+from django.core.serializers.json import DjangoJSONEncoder
+from django.utils.html import format_html
+from django.utils.translation import gettext as _
+
+from inspection import units
+from inspection.models import Asset, Condition, Gap, Photo
+from inspection.wording import conditions, severity
+
+register = template.Library()
+NONE = "–"
+
+for function in (conditions.advice, conditions.index_name, conditions.quantity, severity.rule_fired):
+    register.filter(function.__name__, function)
+
+
+@register.filter
+def distance(metres: float | None) -> str:
+    return NONE if metres is None else units.length().show(metres)
+
+
+@register.filter
+def area(square_metres: float) -> str:
+    return units.area().show(square_metres) if square_metres else NONE
+
+
+@register.filter
+def width(millimetres: float | None) -> str:
+    return NONE if millimetres is None else units.width().show(millimetres)
+
+
+@register.filter
+def rough_width(millimetres: float) -> str:
+    return units.width().show(millimetres, digits=2)
+
+
+@register.filter
+def scale(mm_per_px: float) -> str:
+    return units.Unit("mm/px", 1).show(mm_per_px)
+
+
+@register.filter
+def percent(share: float) -> str:
+    return "<0.1%" if 0 < share < 0.001 else f"{share:.1%}" if 0 < share < 0.1 else f"{share:.0%}"
+
+
+@register.filter
+def as_json(value: Any) -> str:
+    """For a data attribute: the template escapes it like any other text."""
+    return json.dumps(value, cls=DjangoJSONEncoder, separators=(",", ":"))
+
+
+@register.filter
+def doubt(key: severity.Doubt) -> str:
+    return str(severity.DOUBTS[key])
+
+
+@register.filter
+def quality(key: str) -> str:
+    return str(severity.QUALITIES[key])
+
+
+@register.filter
+def tag(label: str, tone: object) -> str:
+    return format_html('<span class="tone tone-{}">{}</span>', tone, label)
+
+
+@register.filter
+def standing(record: Asset | Condition | Photo) -> str:
+    """The record's grade, or why it has none."""
+    if isinstance(record, Asset):
+        return tag(conditions.asset_label(record), record.band)
+    if isinstance(record, Condition):
+        return tag(conditions.grade_label(record), record.band)
+    if record.stale or record.gap == Gap.WAITING:
+        return tag(_("Regrading") if record.analysis_id else record.get_gap_display(), "busy")
+    if record.worst_rank:
+        return tag(_(record.worst_level), record.worst_rank)
+    return tag(record.get_gap_display(), "unknown") if record.gap else tag(_("No cracks found"), "good")

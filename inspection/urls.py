@@ -1,0 +1,46 @@
+from django.contrib.auth.views import LogoutView
+from django.urls import include, path
+
+from inspection.models import Asset, Network, Photo, Section, Survey
+from inspection.views import assets, deletion, media, overview, people, photos, surveys
+
+urlpatterns = [
+    path("", overview.home, name="home"),
+    path("healthz", overview.health, name="health"),
+    path("api/v1/", include("inspection.api.urls")),
+    path("sign-in/", people.sign_in, name="sign-in"),
+    path("sign-out/", LogoutView.as_view(), name="sign-out"),
+    path("first-account/<token>/", people.first_account, name="first-account"),
+    path("invitation/<uidb64>/<token>/", people.invitation, name="invitation"),
+    path("account/", people.account, name="account"),
+    path("account/password/", people.ChangePassword.as_view(), name="password"),
+    path("demo/", people.load_demo, name="demo"),
+    path("members/<int:pk>/remove/", people.remove_member, name="member-remove"),
+    path("networks/new/", people.add_network, name="network-add"),
+    path("networks/<int:pk>/", overview.overview, name="overview"),
+    path("networks/<int:pk>/assets/", overview.asset_list, name="assets"),
+    path("networks/<int:pk>/assets/new/<kind>/", assets.add, name="asset-add"),
+    path("networks/<int:pk>/priorities/", overview.priority_list, name="priorities"),
+    path("networks/<int:pk>/unfiled/", surveys.tray, name="tray"),
+    path("networks/<int:pk>/settings/", people.network_settings, name="network"),
+    path("networks/<int:pk>/places.json", overview.places, name="places"),
+    path("networks/<int:pk>/revision.json", overview.revision, name="revision"),
+    path("networks/<int:pk>/delete/", deletion.confirm, {"model": Network}, name="network-delete"),
+    path("assets/<int:pk>/", assets.detail, name="asset"),
+    path("assets/<int:pk>/edit/", assets.edit, name="asset-edit"),
+    path("assets/<int:pk>/sections/new/", assets.add_section, name="section-add"),
+    path("assets/<int:pk>/surveys/new/", surveys.add, name="survey-add"),
+    path("assets/<int:pk>/delete/", deletion.confirm, {"model": Asset}, name="asset-delete"),
+    path("sections/<int:pk>/edit/", assets.edit_section, name="section-edit"),
+    path("sections/<int:pk>/delete/", deletion.confirm, {"model": Section}, name="section-delete"),
+    path("surveys/<int:pk>/", surveys.detail, name="survey"),
+    path("surveys/<int:pk>/edit/", surveys.edit, name="survey-edit"),
+    path("surveys/<int:pk>/delete/", deletion.confirm, {"model": Survey}, name="survey-delete"),
+    path("conditions/<int:pk>/", surveys.worksheet, name="condition"),
+    path("photos/<int:pk>/", photos.detail, name="photo"),
+    path("photos/<int:pk>/original", media.original, name="original"),
+    path("photos/<int:pk>/thumbnail.jpg", media.thumbnail, name="thumbnail"),
+    path("photos/<int:pk>/tiles/<int:level>/<int:column>_<int:row>.jpg", media.tile, name="tile"),
+    path("photos/<int:pk>/delete/", deletion.confirm, {"model": Photo}, name="photo-delete"),
+    path("analyses/<int:pk>/lines.json", media.lines, name="lines"),
+]

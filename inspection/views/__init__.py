@@ -1,0 +1,1 @@
+"""Pages, by noun. A view parses, authorises, calls one function and renders."""

@@ -1,0 +1,67 @@
+"""The asset's drawing at one survey: its sections, the placed photos on them, and the unplaced ones beside."""
+
+from typing import Any
+
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from inspection import units
+from inspection.models import Asset, Band, Condition, Photo, Section, Survey
+from inspection.wording.conditions import grade_label
+
+PICTURES = 150  # the worst photos are drawn as pictures, the rest as dots
+DOTS = 3000
+BESIDE = 12
+
+
+def context(
+    asset: Asset, sections: list[Section], survey: Survey | None, conditions: list[Condition]
+) -> dict[str, Any]:
+    graded = {each.section_id: each for each in conditions if survey and each.survey_id == survey.pk}
+    photos = (survey.photos if survey else Photo.objects.none()).order_by("-worst_rank", "-crack_count", "pk")
+    placed, unplaced = photos.exclude(station_m=None), photos.filter(station_m=None)
+    dots = placed.values_list("section", "station_m", "offset_m", "worst_rank")[PICTURES : PICTURES + DOTS]
+    unit = units.length()
+    drawing = {
+        "length": asset.length_m,
+        "origin": asset.start_m,
+        "unit": {"symbol": unit.symbol, "size": unit.size},
+        "sections": [
+            {
+                "id": section.pk,
+                "name": section.name,
+                "start": section.start_m,
+                "end": section.end_m,
+                "width": section.width_m,
+                "band": graded[section.pk].band if section.pk in graded else Band.UNKNOWN,
+                "label": grade_label(graded[section.pk]) if section.pk in graded else _("Not seen"),
+            }
+            for section in sections
+        ],
+        "photos": [_picture(photo) for photo in placed[:PICTURES]],
+        "dots": list(dots),
+    }
+    schemes = [each.scheme for each in graded.values() if each.scheme]
+    return {
+        "drawing": drawing,
+        "levels": sorted({level for scheme in schemes for level in scheme.level_names.items()}),
+        "unplaced": unplaced[:BESIDE],
+        "unplaced_count": unplaced.count(),
+    }
+
+
+def _picture(photo: Photo) -> dict[str, Any]:
+    return {
+        "id": photo.pk,
+        "title": f"{photo.name}: {_(photo.worst_level) if photo.worst_rank else photo.get_gap_display() or _('No cracks found')}",
+        "url": photo.get_absolute_url(),
+        "thumbnail": reverse("thumbnail", args=[photo.pk]) if photo.analysis_id else None,
+        "section": photo.section_id,
+        "station": photo.station_m,
+        "offset": photo.offset_m,
+        "rotation": photo.rotation_deg,
+        "box": photo.sketch_box,
+        "side": max(photo.width_px, photo.height_px) * (photo.mm_per_px or 0) / 1000,
+        "tone": photo.worst_rank or ("unknown" if photo.gap else "good"),
+        "sketch": photo.sketch,
+    }

@@ -1,0 +1,99 @@
+"""An asset's severity history, as table rows and chart series. It runs by capture date."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+from django.utils import formats
+from django.utils.translation import gettext as _
+
+from inspection import units
+from inspection.grading.assets import badness
+from inspection.models import Condition, Survey
+from inspection.models.outcomes import Gap, most_pressing
+from inspection.wording.conditions import index_name
+
+
+@dataclass(frozen=True)
+class Visit:
+    survey: Survey
+    conditions: list[Condition]
+
+    @property
+    def photo_count(self) -> int:
+        return sum(condition.photo_count for condition in self.conditions)
+
+    @property
+    def seen_m2(self) -> float:
+        return sum(condition.seen_m2 for condition in self.conditions)
+
+    @property
+    def worst(self) -> Condition | None:
+        return min((each for each in self.conditions if each.is_graded), key=badness, default=None)
+
+    @property
+    def gap(self) -> str:
+        gap = most_pressing({condition.gap for condition in self.conditions})
+        return str(Gap(gap).label) if gap else ""
+
+    @property
+    def model_versions(self) -> set[str]:
+        return {version for condition in self.conditions for version in condition.model_versions}
+
+    @property
+    def lengths_m(self) -> list[tuple[tuple[int, str], float]]:
+        """By (rank, level name). Levels of different standards stay apart."""
+        lengths: Counter[tuple[int, str]] = Counter()
+        for condition in self.conditions:
+            names = condition.scheme.level_names if condition.scheme else {}
+            for booking in condition.bookings:
+                lengths[booking["rank"], _(names[booking["rank"]])] += booking["length_m"]
+        return sorted(lengths.items())
+
+
+def visits(surveys: list[Survey], conditions: list[Condition]) -> list[Visit]:
+    by_survey: dict[int, list[Condition]] = {survey.pk: [] for survey in surveys}
+    for condition in conditions:
+        by_survey.get(condition.survey_id, []).append(condition)
+    return [Visit(survey, by_survey[survey.pk]) for survey in surveys]
+
+
+def charts(newest_first: list[Visit]) -> dict[str, Any] | None:
+    """Cracking is charted per area seen, so that taking more photos does not look like deterioration."""
+    graded = [visit for visit in reversed(newest_first) if visit.seen_m2]
+    if not graded:
+        return None
+    length, area = units.length(), units.area()
+    lengths = [dict(visit.lengths_m) for visit in graded]
+    cracking = [
+        {
+            "label": level[1],
+            "rank": level[0],
+            "data": [
+                round(each.get(level, 0) / length.size / (visit.seen_m2 / area.size), 4)
+                for visit, each in zip(graded, lengths, strict=True)
+            ],
+        }
+        for level in sorted({level for each in lengths for level in each})
+    ]
+
+    by_section: dict[int | None, dict[str, Any]] = {}
+    indexed = [(visit, each) for visit in graded for each in visit.conditions if each.index is not None]
+    for visit, condition in sorted(indexed, key=lambda pair: pair[1].section.start_m if pair[1].section else 1e9):
+        series = by_section.setdefault(condition.section_id, {"label": str(condition), "data": []})
+        series["data"].append({"day": visit.survey.date, "y": round(condition.index or 0)})
+    criticals = {condition.facts.critical_index for _visit, condition in indexed}
+    return {
+        "cracking": {
+            "labels": [formats.date_format(visit.survey.date) for visit in graded],
+            "unit": f"{length.symbol}/{area.symbol}",
+            "series": cracking,
+        },
+        "index_name": ", ".join(sorted({index_name(condition) for _visit, condition in indexed})),
+        "index": {
+            "series": list(by_section.values()),
+            "critical": criticals.pop() if len(criticals) == 1 else None,
+            "criticalLabel": _("Critical"),
+        },
+        "models_differ": len({version for visit in graded for version in visit.model_versions}) > 1,
+    }

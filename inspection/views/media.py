@@ -1,0 +1,51 @@
+"""A photo's files. They are served only here, through the row that owns them."""
+
+from typing import Any
+
+from django.core.files.storage import default_storage
+from django.http import FileResponse, Http404, HttpRequest, JsonResponse
+from django.views.decorators.cache import cache_control
+
+from inspection import photo_files
+from inspection.access import find
+from inspection.models import Analysis, Photo
+
+in_own_browser = cache_control(private=True, max_age=3600)
+
+
+def serve(path: str, **options: Any) -> FileResponse:
+    try:
+        return FileResponse(default_storage.open(path), **options)
+    except FileNotFoundError:
+        raise Http404 from None
+
+
+def serve_original(photo: Photo) -> FileResponse:
+    name = "".join(filter(str.isprintable, photo.name))
+    return serve(photo.original_path, as_attachment=True, filename=name, content_type=photo.mime_type)
+
+
+@in_own_browser
+def original(request: HttpRequest, pk: int) -> FileResponse:
+    return serve_original(find(request, Photo, pk))
+
+
+@in_own_browser
+def thumbnail(request: HttpRequest, pk: int) -> FileResponse:
+    return serve(photo_files.thumbnail_path(find(request, Photo, pk)))
+
+
+@in_own_browser
+def tile(request: HttpRequest, pk: int, level: int, column: int, row: int) -> FileResponse:
+    if max(level, column, row) > 9999:
+        raise Http404
+    return serve(photo_files.tile_path(find(request, Photo, pk), level, column, row))
+
+
+@in_own_browser
+def lines(request: HttpRequest, pk: int) -> JsonResponse:
+    """One run's centre lines in the order of their numbers, and the outlines of its nets."""
+    analysis = find(request, Analysis, pk)
+    cracks = list(analysis.cracks.values_list("points", flat=True))
+    found = {"cracks": cracks, "nets": [net["outline"] for net in analysis.nets]}
+    return JsonResponse(found, json_dumps_params={"separators": (",", ":")})

@@ -1,0 +1,114 @@
+"""A network's home page, and its lists."""
+
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.decorators import login_not_required
+from django.db.models import Case, Count, When
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect
+from django.views.decorators.cache import never_cache
+from django_tables2 import RequestConfig
+
+from inspection.access import find
+from inspection.filters import AssetFilter, PriorityFilter, needing_attention
+from inspection.models import Band, DemoSite, Gap, Job, Network
+from inspection.models.conditions import ranked
+from inspection.views.pages import last_network, page
+from inspection.views.tables import AssetTable, PriorityTable
+from inspection.wording.conditions import asset_label
+
+SHOWN = 6
+
+
+def home(request: HttpRequest) -> HttpResponse:
+    network = last_network(request)
+    return redirect(network) if network else page(request, "no_network.html", None)
+
+
+def overview(request: HttpRequest, pk: int) -> HttpResponse:
+    network = find(request, Network, pk)
+    counts = dict(network.assets.values_list("band").annotate(Count("pk")).order_by())
+    unfiled = network.photos.filter(survey=None)
+    priorities = ranked(network.conditions.all())
+    return page(
+        request,
+        "overview.html",
+        network,
+        bands=[{"band": band, "count": counts.get(band, 0)} for band in Band],
+        asset_count=sum(counts.values()),
+        priorities=priorities[:SHOWN],
+        priority_count=priorities.count(),
+        unfiled=unfiled.order_by("-pk")[:SHOWN],
+        unfiled_count=unfiled.count(),
+        work=_work(network),
+        tiles=tiles(),
+        **_attention(network),
+    )
+
+
+def tiles() -> dict[str, str]:
+    return {"url": settings.TILE_URL, "credit": settings.TILE_CREDIT}
+
+
+def _attention(network: Network) -> dict[str, Any]:
+    assets = needing_attention(network.assets.all())
+    pressing_first = Case(*(When(gap=gap, then=order) for order, gap in enumerate(Gap)), default=len(Gap))
+    return {"attention": assets.order_by(pressing_first, "due_on")[:SHOWN], "attention_count": assets.count()}
+
+
+def _work(network: Network) -> dict[str, Any]:
+    waiting = network.photos.filter(gap__in=(Gap.WAITING, Gap.FAILED)).exclude(survey=None)
+    by_survey = waiting.values("survey", "survey__date", "survey__asset__name", "gap").annotate(count=Count("pk"))
+    sites = DemoSite.objects.filter(section__asset__network=network, state__in=Job.UNFINISHED)
+    return {
+        "photos": network.photos.filter(gap=Gap.WAITING).count(),
+        "surveys": by_survey.order_by("gap", "survey")[:SHOWN],
+        "demo_sites": sites.count() if network.is_demo else 0,
+    }
+
+
+def asset_list(request: HttpRequest, pk: int) -> HttpResponse:
+    network = find(request, Network, pk)
+    listed = AssetFilter(request.GET, network.assets.select_related("worst").defer("geometry"))
+    table = RequestConfig(request, paginate={"per_page": 50}).configure(AssetTable(listed.qs))
+    return page(request, "asset_list.html", network, filter=listed, table=table)
+
+
+def priority_list(request: HttpRequest, pk: int) -> HttpResponse:
+    network = find(request, Network, pk)
+    listed = PriorityFilter(request.GET, ranked(network.conditions.all()))
+    table = RequestConfig(request, paginate={"per_page": 25}).configure(PriorityTable(listed.qs))
+    return page(request, "priority_list.html", network, filter=listed, table=table, **_attention(network))
+
+
+def places(request: HttpRequest, pk: int) -> JsonResponse:
+    """The assets that have a place, for the map."""
+    assets = find(request, Network, pk).assets.filter(geometry__isnull=False).select_related("worst")
+    features = [
+        {
+            "type": "Feature",
+            "geometry": asset.geometry,
+            "properties": {
+                "name": asset.name,
+                "url": asset.get_absolute_url(),
+                "kind": asset.kind,
+                "band": asset.band,
+                "label": asset_label(asset),
+            },
+        }
+        for asset in assets
+    ]
+    return JsonResponse({"type": "FeatureCollection", "features": features})
+
+
+@never_cache
+def revision(request: HttpRequest, pk: int) -> JsonResponse:
+    return JsonResponse({"revision": find(request, Network, pk).revision})
+
+
+@login_not_required
+@never_cache
+def health(request: HttpRequest) -> HttpResponse:
+    Network.objects.exists()
+    return HttpResponse("ok", content_type="text/plain")

@@ -1,0 +1,123 @@
+"""Accounts, networks and their members."""
+
+from django.contrib import messages
+from django.contrib.auth import login
+from django.contrib.auth import views as auth
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.messages.views import SuccessMessageMixin
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse, reverse_lazy
+from django.utils.crypto import constant_time_compare
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+from knox.models import AuthToken
+
+from inspection import accounts
+from inspection.access import find, require_administrator, user_of
+from inspection.demo import network as demo
+from inspection.forms.people import FirstAccountForm, MemberForm, NetworkForm, UnitsForm
+from inspection.models import Membership, Network, Role, User
+from inspection.views.pages import cleaned, errors_as_messages, form_page, page, posted
+
+sign_in = auth.LoginView.as_view(
+    template_name="sign_in.html", extra_context={"has_accounts": lambda: User.objects.exists()}
+)
+invitation = auth.PasswordResetConfirmView.as_view(
+    template_name="invitation.html", post_reset_login=True, success_url=reverse_lazy("home")
+)
+
+
+class ChangePassword(SuccessMessageMixin, auth.PasswordChangeView):  # type: ignore[type-arg]
+    success_url = reverse_lazy("account")
+    success_message = gettext_lazy("Your password was changed.")
+
+    def render_to_response(self, context: dict[str, object], **kwargs: object) -> HttpResponse:
+        return page(
+            self.request, "form.html", None, form=context["form"], title=context["title"], back=self.success_url
+        )
+
+
+@login_not_required
+@never_cache
+def first_account(request: HttpRequest, token: str) -> HttpResponse:
+    form = FirstAccountForm(posted(request))
+    with transaction.atomic():
+        if not constant_time_compare(token, accounts.first_account_token() or ""):
+            return render(request, "invitation.html", {"validlink": False}, status=404)
+        if not form.is_valid():
+            return render(request, "first_account.html", {"form": form})
+        form.instance.is_superuser = True
+        user = form.save()
+        network = Network.objects.create(name=form.cleaned_data["network"])
+        network.memberships.create(user=user, role=Role.MANAGER)
+    login(request, user)
+    return redirect(network)
+
+
+@never_cache
+def account(request: HttpRequest) -> HttpResponse:
+    user, action, token = user_of(request), request.POST.get("action"), None
+    tokens = AuthToken.objects.filter(user=user)
+    form = UnitsForm(request.POST if action == "units" else None, instance=user)
+    if form.is_valid():
+        form.save()
+        messages.success(request, _("Saved."))
+        return redirect("account")
+    if action == "revoke":
+        tokens.filter(token_key=request.POST.get("token")).delete()
+        return redirect("account")
+    if action == "token":
+        token = AuthToken.objects.create(user)[1]
+    return page(request, "account.html", None, form=form, tokens=tokens.order_by("created"), new_token=token)
+
+
+def add_network(request: HttpRequest) -> HttpResponse:
+    require_administrator(request)
+
+    def save(form: NetworkForm) -> Network:
+        network: Network = form.save()
+        network.memberships.create(user=user_of(request), role=Role.MANAGER)
+        return network
+
+    return form_page(request, None, NetworkForm(posted(request)), save, title=_("New network"), back=reverse("home"))
+
+
+@never_cache
+def network_settings(request: HttpRequest, pk: int) -> HttpResponse:
+    network = find(request, Network, pk, Role.MANAGER)
+    action, invited = request.POST.get("action"), None
+    form = NetworkForm(request.POST if action == "rename" else None, instance=Network.objects.get(pk=pk))
+    if form.is_valid():
+        form.save()
+        return redirect("network", pk)
+    if action == "member":
+        with errors_as_messages(request):
+            invited = accounts.set_role(network, by=user_of(request), **cleaned(MemberForm(request.POST)))
+    return page(
+        request,
+        "network.html",
+        network,
+        form=form,
+        member_form=MemberForm(),
+        members=network.memberships.select_related("user").order_by("-role", "user__username"),
+        invited=invited,
+        link=invited and request.build_absolute_uri(accounts.invitation_path(invited)),
+    )
+
+
+@require_POST
+def remove_member(request: HttpRequest, pk: int) -> HttpResponse:
+    membership = find(request, Membership, pk, Role.MANAGER)
+    with errors_as_messages(request):
+        accounts.remove(membership, by=user_of(request))
+    return redirect("network", membership.network_id)
+
+
+@require_POST
+def load_demo(request: HttpRequest) -> HttpResponse:
+    require_administrator(request)
+    return redirect(demo.load())

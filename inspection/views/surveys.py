@@ -1,0 +1,131 @@
+"""A survey and the tray of unfiled photos: two lists of photos that work alike."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Count, Q, QuerySet
+from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from inspection.access import find, require, user_of
+from inspection.editing import deletion
+from inspection.editing import photos as editing
+from inspection.editing.assets import save_survey
+from inspection.filters import PhotoFilter
+from inspection.forms.assets import SurveyForm
+from inspection.forms.photos import FilingForm, ScaleForm, SectionChoiceForm, SelectionForm
+from inspection.models import Asset, Condition, Gap, Network, Photo, Role, Survey
+from inspection.views.pages import cleaned, errors_as_messages, form_page, page, posted
+
+PER_PAGE = 48
+ROLES = {"scale": Role.CREW, "scale-rest": Role.CREW, "section": Role.CREW, "file": Role.CREW}
+ROLES |= {"unfile": Role.ENGINEER, "delete": Role.ENGINEER}
+
+
+def detail(request: HttpRequest, pk: int) -> HttpResponse:
+    survey = find(request, Survey, pk)
+    listed = PhotoFilter(request.GET, survey.photos.all())
+    if request.method == "POST":
+        return _act(request, survey.owner, survey, listed)
+    sections = survey.asset.sections.all()
+    return page(
+        request,
+        "survey.html",
+        survey.owner,
+        survey=survey,
+        conditions=survey.conditions.select_related("section").order_by("section__start_m", "section"),
+        sections=sections,
+        skipped=survey.skipped_files.all(),
+        other_days=survey.photos.exclude(taken_on=None)
+        .exclude(taken_on__range=(survey.date - editing.SAME_VISIT, survey.date + editing.SAME_VISIT))
+        .count(),
+        **_grid(request, listed),
+    )
+
+
+def tray(request: HttpRequest, pk: int) -> HttpResponse:
+    network = find(request, Network, pk)
+    listed = PhotoFilter(request.GET, network.photos.filter(survey=None))
+    if request.method == "POST":
+        return _act(request, network, None, listed)
+    context = {"filing": FilingForm(network=network), "skipped": network.skipped_files.filter(survey=None)}
+    return page(request, "tray.html", network, has_assets=network.assets.exists(), **context, **_grid(request, listed))
+
+
+def _grid(request: HttpRequest, listed: PhotoFilter) -> dict[str, Any]:
+    counts = listed.queryset.aggregate(
+        all=Count("pk"), unscaled=Count("pk", filter=Q(mm_per_px=None)), waiting=Count("pk", filter=Q(gap=Gap.WAITING))
+    )
+    photos = Paginator(listed.qs.prefetch_related("section").defer("bookings"), PER_PAGE).get_page(
+        request.GET.get("page")
+    )
+    return {"filter": listed, "photos": photos, "counts": counts | {"done": counts["all"] - counts["waiting"]}}
+
+
+def _act(request: HttpRequest, network: Network, survey: Survey | None, listed: PhotoFilter) -> HttpResponse:
+    action = request.POST.get("action", "")
+    if action not in ROLES:
+        return HttpResponseBadRequest()
+    require(request, network, ROLES[action])
+    with errors_as_messages(request):
+        if action == "scale-rest":
+            _scale(request, listed.queryset.filter(mm_per_px=None))
+            return redirect(request.get_full_path())
+        photos = cleaned(SelectionForm(request.POST, listed=listed.qs))["photos"]
+        if action == "scale":
+            _scale(request, photos)
+        elif action == "delete":
+            deletion.delete_photos(photos)
+        elif action == "unfile":
+            editing.move(photos, None, None)
+            return redirect("tray", network.pk)
+        elif survey:
+            section = cleaned(SectionChoiceForm(request.POST, sections=survey.asset.sections.all()))["section"]
+            editing.move(photos, survey, section)
+        else:
+            return _file(request, network, photos)
+    return redirect(request.get_full_path())
+
+
+def _scale(request: HttpRequest, photos: QuerySet[Photo]) -> None:
+    count = editing.change(photos, **editing.typed_scale(cleaned(ScaleForm(request.POST))["mm_per_px"]))
+    messages.success(request, ngettext("Scale set for %d photo.", "Scale set for %d photos.", count) % count)
+
+
+def _file(request: HttpRequest, network: Network, photos: QuerySet[Photo]) -> HttpResponse:
+    to = cleaned(FilingForm(request.POST, network=network))
+    surveys = editing.file_by_date(photos, to["asset"], to["section"], day=to["day"])
+    message = ngettext("Filed in %d survey, by date.", "Filed in %d surveys, by date.", len(surveys))
+    messages.success(request, message % len(surveys))
+    return redirect(surveys[0] if len(surveys) == 1 else to["asset"])
+
+
+def add(request: HttpRequest, pk: int) -> HttpResponse:
+    asset = find(request, Asset, pk, Role.CREW)
+    survey = Survey(asset=asset, crew=user_of(request).get_username())
+    title = _("New survey of %(name)s") % {"name": asset.name}
+    return _form(request, survey, title=title, back=asset.get_absolute_url(), button=_("Open the survey"))
+
+
+def edit(request: HttpRequest, pk: int) -> HttpResponse:
+    survey = find(request, Survey, pk, Role.CREW)
+    may_delete = survey.owner.role_of(request.user) >= Role.ENGINEER
+    delete_url = reverse("survey-delete", args=[pk]) if may_delete else None
+    return _form(request, survey, title=_("Edit the survey"), back=survey.get_absolute_url(), delete_url=delete_url)
+
+
+def _form(request: HttpRequest, survey: Survey, **context: Any) -> HttpResponse:
+    def save(form: SurveyForm) -> Survey:
+        save_survey(survey, day=form.cleaned_data["day"])
+        return survey
+
+    return form_page(request, survey.owner, SurveyForm(posted(request), instance=survey), save, **context)
+
+
+def worksheet(request: HttpRequest, pk: int) -> HttpResponse:
+    condition = find(request, Condition, pk)
+    return page(request, "worksheet.html", condition.network, condition=condition, rating=condition.rating)

@@ -1,0 +1,102 @@
+"""The sortable lists."""
+
+from typing import Any
+
+import django_tables2 as tables
+from django.db.models import Case, F, QuerySet, When
+from django.utils.html import format_html
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from inspection import units
+from inspection.grading.assets import WORST_FIRST
+from inspection.grading.cracks import GradedCrack
+from inspection.models import Asset
+from inspection.templatetags import figures
+from inspection.wording.severity import PATTERNS
+
+NUMBER = {"cell": {"class": "num"}}
+WIDE_ONLY = {"cell": {"class": "wide-only"}}
+
+
+def _cell(name: str, label: Any, **options: Any) -> tables.TemplateColumn:
+    return tables.TemplateColumn(template_name=f"cells/{name}.html", verbose_name=label, **options)
+
+
+class AssetTable(tables.Table):
+    name = tables.Column(linkify=True)
+    code = tables.Column(attrs=WIDE_ONLY, default=figures.NONE)
+    kind = tables.Column(attrs=WIDE_ONLY)
+    band = tables.Column(gettext_lazy("Worst section"))
+    surveyed_on = tables.DateColumn(verbose_name=gettext_lazy("Last survey"), attrs=WIDE_ONLY, default=figures.NONE)
+    gap = _cell("needs", gettext_lazy("Needs"), order_by=("gap", "due_on"))
+
+    def render_band(self, record: Asset) -> str:
+        return figures.standing(record) if record.worst else figures.tag(_("No grade"), "unknown")
+
+    def order_band(self, assets: QuerySet[Asset], is_descending: bool) -> tuple[QuerySet[Asset], bool]:
+        order = Case(*(When(band=band, then=rank) for rank, band in enumerate(WORST_FIRST)))
+        assets = assets.order_by(order, F("worst__index").asc(nulls_last=True), "pk")
+        return assets.reverse() if is_descending else assets, True
+
+
+class PriorityTable(tables.Table):
+    tier = _cell("urgency", gettext_lazy("Urgency"), order_by=("tier", "-score"))
+    asset = _cell("where", gettext_lazy("Where"), order_by=("survey__asset__name", "section__start_m"))
+    index = _cell("grade", gettext_lazy("Grade"))
+    reason = _cell("reason", gettext_lazy("What and why"), orderable=False)
+    score = _cell("score", gettext_lazy("Score"), attrs=NUMBER)
+
+    class Meta:
+        attrs = {"class": "stacks"}
+
+
+class CrackTable(tables.Table):
+    """Widths and lengths are in pixels until the photo has a scale."""
+
+    number = tables.Column("#", accessor="crack__number")
+    rank = tables.Column(gettext_lazy("Severity"), initial_sort_descending=True)
+    pattern = tables.Column(gettext_lazy("Pattern"))
+    length = tables.Column(
+        gettext_lazy("Length"), accessor="crack__length_px", attrs=NUMBER, initial_sort_descending=True
+    )
+    mean = tables.Column(
+        gettext_lazy("Mean"), accessor="crack__mean_width_px", attrs=NUMBER, initial_sort_descending=True
+    )
+    widest = tables.Column(
+        gettext_lazy("Max"), accessor="crack__max_width_px", attrs=NUMBER, initial_sort_descending=True
+    )
+
+    class Meta:
+        attrs = {"class": "cracks"}
+        row_attrs = {
+            "data-crack": lambda record: record.crack.number,
+            "id": lambda record: f"crack-{record.crack.number}",
+        }
+
+    def render_number(self, value: int) -> str:
+        return format_html('<a href="?crack={}">{}</a>', value, value)
+
+    def render_rank(self, record: GradedCrack) -> str:
+        if record.measured.rejected:
+            return figures.tag(_("Rejected"), "unknown")
+        if record.severity is None:
+            return figures.tag(_("None"), 0)
+        level = figures.tag(_(record.severity.level.name), record.rank)
+        return format_html('{} <span class="check">{}</span>', level, _("check")) if record.severity.doubts else level
+
+    def render_pattern(self, value: str) -> str:
+        return str(PATTERNS[value])
+
+    def render_length(self, value: float, record: GradedCrack) -> str:
+        return units.PIXELS.show(value) if record.length_mm is None else units.length().show(record.length_mm / 1000)
+
+    def render_mean(self, value: float, record: GradedCrack) -> str:
+        return _width(value, record.mean_width_mm)
+
+    def render_widest(self, value: float, record: GradedCrack) -> str:
+        return _width(value, record.max_width_mm)
+
+
+def _width(pixels: float, millimetres: float | None) -> str:
+    return units.PIXELS.show(pixels, digits=2) if millimetres is None else units.width().show(millimetres, digits=2)

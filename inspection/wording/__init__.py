@@ -1,0 +1,1 @@
+"""Grades and priorities explained in words, in the reader's language and units."""

@@ -1,0 +1,119 @@
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.utils import formats
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from inspection import units
+from inspection.condition import priorities
+from inspection.condition.indices import Line
+from inspection.condition.priorities import Priority, Tier
+from inspection.models import Asset, Band, Condition, Gap, Kind
+
+INDEX_NAMES = {
+    "pci": gettext_lazy("PCI (cracking only)"),
+    "damage_ratio": gettext_lazy("JTG PCI (cracking only)"),
+    "health": gettext_lazy("Health of the area seen"),
+}
+TIERS = {
+    Tier.SAFETY: gettext_lazy("Safety"),
+    Tier.PRESERVE: gettext_lazy("Nearly critical"),
+    Tier.REPAIR: gettext_lazy("Repair"),
+    Tier.ROUTINE: gettext_lazy("Routine"),
+}
+
+
+@dataclass(frozen=True)
+class Advice:
+    priority: Priority
+    tier: str
+    action: str
+    reason: str
+
+
+def index_name(condition: Condition) -> str:
+    return str(INDEX_NAMES.get(condition.scheme.index, "")) if condition.scheme else ""
+
+
+def grade_label(condition: Condition) -> str:
+    if not condition.is_graded:
+        return condition.get_gap_display()
+    label = _(condition.grade) if condition.grade else _("No cracks found")
+    return _("%(grade)s so far") % {"grade": label} if condition.band == Band.UNKNOWN else label
+
+
+def asset_label(asset: Asset) -> str:
+    if asset.worst is None:
+        return asset.get_gap_display()
+    label = grade_label(asset.worst)
+    return label if asset.band == asset.worst.band else _("%(grade)s so far") % {"grade": label}
+
+
+def quantity(line: Line) -> str:
+    booking = line.booking
+    return (
+        units.length().show(booking["length_m"])
+        if booking["distress"] == "linear"
+        else units.area().show(booking["area_m2"])
+    )
+
+
+def advice(condition: Condition) -> Advice | None:
+    facts = condition.facts
+    priority, rating = priorities.assess(facts), condition.rating
+    if priority is None or rating is None:
+        return None
+    sentences = [_why(condition, facts, priority.tier)]
+    if rating.lines:
+        line = max(rating.lines, key=lambda line: line.cost or 0) if rating.worksheet else rating.lines[0]
+        sentences.append(
+            _("%(distress)s, %(level)s: %(quantity)s in the %(seen)s seen.")
+            % {
+                "distress": _(line.rule.name),
+                "level": _(line.level.name),
+                "quantity": quantity(line),
+                "seen": units.area().show(condition.seen_m2),
+            }
+        )
+    if condition.gap == Gap.COARSE:
+        sentences.append(_("Some photos are too coarse to be sure."))
+    return Advice(priority, str(TIERS[priority.tier]), _action(facts, priority.tier), " ".join(filter(None, sentences)))
+
+
+def _why(condition: Condition, facts: priorities.Facts, tier: Tier) -> str:
+    if tier == Tier.SAFETY:
+        if facts.kind == Kind.RUNWAY:
+            return _("Cracks this wide on a runway may shed loose pieces.")
+        return _("CS3 cracks in prestressed concrete may expose the strands.")
+    if facts.index is None or facts.critical_index is None:
+        return ""
+    figures: dict[str, object] = {"index": round(facts.index), "critical": facts.critical_index}
+    years = priorities.years_to_critical(facts)
+    if years is None:
+        return _("PCI %(index)s has passed its critical %(critical)s.") % figures
+    if tier != Tier.PRESERVE:
+        return _("PCI %(index)s is above its critical %(critical)s.") % figures
+    figures["month"] = formats.date_format(condition.survey.date + timedelta(years * 365.25), "M Y")
+    figures["loss"] = f"{facts.loss_per_year or priorities.ASSUMED_LOSS_PER_YEAR:.1f}"
+    if facts.loss_per_year:
+        return (
+            _("PCI %(index)s is falling %(loss)s a year, and would pass its critical %(critical)s around %(month)s.")
+            % figures
+        )
+    return (
+        _("PCI %(index)s would pass its critical %(critical)s around %(month)s, at an assumed %(loss)s a year.")
+        % figures
+    )
+
+
+def _action(facts: priorities.Facts, tier: Tier) -> str:
+    if tier == Tier.SAFETY:
+        return _("Check for loose pieces, then patch") if facts.kind == Kind.RUNWAY else _("Structural review")
+    if tier == Tier.ROUTINE:
+        return _("Monitor")
+    if facts.band != Band.POOR:
+        return _("Seal the cracks")
+    if facts.kind == Kind.BRIDGE:
+        return _("Find the cause, then inject")
+    return _("Patch or resurface") if facts.material == "asphalt" else _("Repair or replace slabs")

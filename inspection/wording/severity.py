@@ -1,0 +1,50 @@
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from inspection import units
+from inspection.condition.severity import Doubt, Severity
+
+DOUBTS = {
+    Doubt.ASTRIDE: gettext_lazy("The width's uncertainty spans a limit of the standard. Check it with a gauge."),
+    Doubt.TOO_FINE: gettext_lazy("It is under 3 pixels wide, too fine to measure well. Use a gauge or a closer photo."),
+    Doubt.POOR_PHOTO: gettext_lazy("The photo is poor, so the width may be wrong."),
+    Doubt.MAY_SPALL: gettext_lazy("It is wide enough to spall. Loose pieces would make it High: look for them."),
+}
+PATTERNS = {
+    "longitudinal": gettext_lazy("Longitudinal"),
+    "transverse": gettext_lazy("Transverse"),
+    "diagonal": gettext_lazy("Diagonal"),
+    "block": gettext_lazy("Block"),
+    "alligator": gettext_lazy("Alligator"),
+}
+QUALITIES = {
+    "ok": gettext_lazy("Usable"),
+    "blurred": gettext_lazy("Blurred"),
+    "dark": gettext_lazy("Too dark"),
+    "overexposed": gettext_lazy("Overexposed"),
+    "too_small": gettext_lazy("Too small"),
+}
+
+
+def rule_fired(severity: Severity) -> str:
+    """Such as "Block cracking (3): width 12 mm is from 10 mm, up to 75 mm, so Medium"."""
+    rule, level, width = severity.rule, severity.level, units.width()
+    show = (lambda count: f"{count:.0f}") if severity.basis == "pieces" else width.show
+    if severity.basis == "spacing":
+        limits = [_("up to %(limit)s") % {"limit": show(level.spacing_to_mm or 0)}]
+    else:
+        limits = []
+        if position := rule.levels.index(level):
+            below = rule.levels[position - 1]
+            lower = _("over %(limit)s") if below.under is None else _("at least %(limit)s")
+            limits.append(lower % {"limit": show(below.limit or 0)})
+        if level.limit is not None:
+            upper = _("up to %(limit)s") if level.under is None else _("under %(limit)s")
+            limits.append(upper % {"limit": show(level.limit)})
+    return _("%(distress)s: %(basis)s %(value)s is %(limits)s, so %(level)s.") % {
+        "distress": f"{_(rule.name)} ({rule.code})" if rule.code else _(rule.name),
+        "basis": {"width": _("width"), "pieces": _("piece count"), "spacing": _("spacing")}[severity.basis],
+        "value": show(severity.value),
+        "limits": _(" and ").join(limits),
+        "level": _(level.name),
+    }

@@ -1,0 +1,33 @@
+/** An element. Strings among its children stay text. */
+export function element(tag, properties = {}, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+/** A colour of the severity palette in tones.css. */
+export function tone(name) {
+  return getComputedStyle(document.documentElement).getPropertyValue(`--tone-${name}`).trim();
+}
+
+/** The smallest of 1, 2 or 5 times a power of ten that is at least `least`. */
+export function roundStep(least) {
+  const power = 10 ** Math.floor(Math.log10(least));
+  return [1, 2, 5, 10].map((factor) => factor * power).find((step) => step >= least);
+}
+
+/** A widget that starts once, though the page may move it, and updates when a watched data attribute changes. */
+export class Widget extends HTMLElement {
+  connectedCallback() {
+    if (this.started) return;
+    this.started = true;
+    this.start();
+    this.update();
+  }
+
+  attributeChangedCallback() {
+    if (this.started) this.update();
+  }
+
+  update() {}
+}

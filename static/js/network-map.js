@@ -1,0 +1,86 @@
+// The network's assets on the map, coloured by the condition of their worst section.
+import { baseMap } from "./base-map.js";
+import { element, tone, Widget } from "./dom.js";
+
+const LABELLED_UP_TO = 40;
+const LEAST_MS_BETWEEN_LOADS = 2000;
+
+class NetworkMap extends Widget {
+  static observedAttributes = ["data-revision"];
+
+  start() {
+    this.map = baseMap(this);
+    this.assets = L.featureGroup().addTo(this.map);
+    this.note = this.appendChild(element("p", { className: "map-note", hidden: true }, this.dataset.empty));
+    this.map.on("zoomend", () => this.draw());
+  }
+
+  async update() {
+    if (this.loading) return;
+    this.loading = true;
+    const revision = this.dataset.revision;
+    try {
+      this.features = (await (await fetch(this.dataset.places)).json()).features;
+      this.note.hidden = this.features.length > 0;
+      if (this.features.length && !this.framed) {
+        this.framed = true;
+        this.map.fitBounds(L.geoJSON(this.features).getBounds(), { padding: [55, 45], maxZoom: 15, animate: false });
+      }
+      this.draw();
+    } finally {
+      setTimeout(() => {
+        this.loading = false;
+        if (revision !== this.dataset.revision) this.update();
+      }, LEAST_MS_BETWEEN_LOADS);
+    }
+  }
+
+  draw() {
+    this.assets.clearLayers();
+    const shapes = (this.features ?? []).map((feature) => this.shape(feature));
+    for (const { layer } of shapes) if (layer instanceof L.CircleMarker) layer.bringToFront();
+    if (shapes.length <= LABELLED_UP_TO) this.label(shapes);
+  }
+
+  /** A line, or a dot where the line would be too short to see. */
+  shape({ geometry, properties }) {
+    const points = L.GeoJSON.coordsToLatLngs(geometry.type === "Point" ? [geometry.coordinates] : geometry.coordinates);
+    const bounds = L.latLngBounds(points);
+    const extent = this.map.project(bounds.getSouthWest()).distanceTo(this.map.project(bounds.getNorthEast()));
+    const color = tone(properties.band);
+    let layer, centre;
+    if (extent < 24) {
+      centre = bounds.getCenter();
+      layer = L.circleMarker(centre, { radius: 8, color: "white", weight: 2.5, fillColor: color, fillOpacity: 1 });
+    } else {
+      const line = properties.kind === "runway" ? { weight: 11, lineCap: "butt" } : { weight: 6 };
+      L.polyline(points, { ...line, weight: line.weight + 4, color: "white", interactive: false }).addTo(this.assets);
+      layer = L.polyline(points, { ...line, color, dashArray: properties.band === "unknown" ? "1 9" : null });
+      centre = L.LineUtil.polylineCenter(points, this.map.options.crs);
+    }
+    const text = () => element("div", {}, properties.name, element("small", {}, properties.label));
+    layer.addTo(this.assets).bindTooltip(text, { sticky: true }).on("click", () => location.assign(properties.url));
+    return { layer, centre, text, tall: bounds.getNorth() - bounds.getSouth() > (bounds.getEast() - bounds.getWest()) * 0.6 };
+  }
+
+  /** Each label takes the first side where it covers no other. */
+  label(shapes) {
+    const taken = [];
+    const frame = this.getBoundingClientRect();
+    const offsets = { right: [8, 0], left: [-8, 0], top: [0, -4], bottom: [0, 6] };
+    for (const { centre, text, tall } of shapes) {
+      for (const direction of tall ? ["right", "left", "top", "bottom"] : ["top", "bottom", "right", "left"]) {
+        const options = { permanent: true, direction, offset: offsets[direction], className: "label", opacity: 1 };
+        const label = L.tooltip(centre, { ...options, content: text() }).addTo(this.assets);
+        const box = label.getElement().getBoundingClientRect();
+        const clash = taken.some((other) => box.left < other.right && other.left < box.right && box.top < other.bottom && other.top < box.bottom);
+        const cut = (box.left < frame.left) !== (box.right < frame.left) || (box.left < frame.right) !== (box.right < frame.right);
+        if (!clash && !cut && taken.push(box)) break;
+        label.getElement().remove();
+        this.assets.removeLayer(label);
+      }
+    }
+  }
+}
+
+customElements.define("network-map", NetworkMap);
