@@ -12,13 +12,15 @@ from detection.synthetic.growth import Fracture, grown
 from detection.synthetic.halos import Halo, draw_halo
 from detection.synthetic.layers import mean_colour
 from detection.synthetic.light import expose, photograph
-from detection.synthetic.lines import Line, straight, uneven
+from detection.synthetic.lines import Line, meander, rounded, straight, uneven
 from detection.synthetic.lookalikes import IN_THE_SURFACE, OVER_THE_SURFACE, draw_some, random_tint
 from detection.synthetic.nets import alligator_net, block_net
 from detection.synthetic.noise import heading, log_uniform
 from detection.synthetic.surfaces import asphalt, concrete
 
 CRACKED_SHARE = 0.7
+CLEAN_SHARE = 0.14  # of cracked samples
+FEATURELESS_SHARE = 0.07  # of rendered surfaces
 
 
 def random_sample(
@@ -42,7 +44,7 @@ def random_sample(
     draw_some(rng, image, IN_THE_SURFACE, lookalikes)
     mask = np.zeros((size_px, size_px), dtype=np.uint8)
     if rng.random() < CRACKED_SHARE if cracks is None else cracks:
-        mask = _draw_random_cracks(rng, image)
+        mask = _draw_clean_crack(rng, image) if rng.random() < CLEAN_SHARE else _draw_random_cracks(rng, image)
     draw_some(rng, image, OVER_THE_SURFACE, lookalikes)
     if camera:
         expose(rng, image, random_tint(rng, rng.uniform(0.8, 1.15), 0.03), uneven=rng.uniform(0, 0.12))
@@ -53,6 +55,8 @@ def random_sample(
 
 def _random_surface(rng: Generator, size_px: int) -> Pixels:
     shape = (size_px, size_px)
+    if rng.random() < FEATURELESS_SHARE:
+        return np.full((*shape, 3), random_tint(rng, rng.uniform(100, 210), 0.04), dtype=np.uint8)
     if rng.random() < 0.45:
         colour = random_tint(rng, rng.uniform(65, 165), 0.08)
         return asphalt(rng, shape, log_uniform(rng, 0.5, 4), colour=colour, wear=log_uniform(rng, 0.45, 2))
@@ -65,6 +69,17 @@ def _roughness(image: Pixels) -> float:
     green = image[..., 1].astype(np.float32)
     detail = cv2.GaussianBlur(green, (0, 0), 0.8) - cv2.GaussianBlur(green, (0, 0), 4)
     return float((np.abs(detail).mean() + 1) / (green.mean() + 5))
+
+
+def _draw_clean_crack(rng: Generator, image: Pixels) -> Pixels:
+    """An evenly dark crack of nearly one width, as in plaster or fine concrete. It is never as straight as a joint."""
+    size_px, width_px = len(image), log_uniform(rng, 1.5, 44)
+    length_px = max(size_px * rng.uniform(0.7, 2.2), 10 * width_px)
+    start, end = straight(rng.uniform(0.25, 0.75, 2) * size_px, rng.uniform(0, 180), length_px)
+    leg_px = max(log_uniform(rng, 8, 60), width_px)
+    way = meander(rng, start, end, leg_px=leg_px, roughness=rng.uniform(0.05, 0.14), sway=rng.uniform(0.03, 0.08))
+    line = uneven(rng, rounded(way, rng.choice([0, 2])), width_px, variation=rng.choice([0, 0.1, 0.3]))
+    return draw_cracks(image, [line], Look(darkness=rng.uniform(0.55, 0.92)))
 
 
 def _draw_random_cracks(rng: Generator, image: Pixels) -> Pixels:
