@@ -3,12 +3,15 @@
 A method only says how likely each pixel is to be crack. Tracing and measuring are the same for all of them.
 """
 
+from __future__ import annotations
+
 from functools import cache
 from importlib import import_module
 from threading import Lock
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
-from detection.results import Pixels
+if TYPE_CHECKING:
+    from detection.results import Pixels
 
 DEFAULT_METHOD = "segmenter"
 
