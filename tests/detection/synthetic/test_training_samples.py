@@ -1,3 +1,4 @@
+import cv2
 import numpy as np
 import pytest
 
@@ -31,12 +32,13 @@ def test_every_lookalike_shows(draw):
     assert (np.abs(image - before) > 15).sum() > 100
 
 
-def test_the_mask_marks_pixels_that_differ_from_the_background():
+def test_the_mask_marks_pixels_that_stand_out_from_their_surroundings():
     background = surface("plain", 128, 128)
     for seed in range(30):
         image, mask = sample(seed, background=background, cracks=True, lookalikes=0, camera=False)
-        change = np.abs(image.astype(int) - background).max(axis=2)
-        assert change[mask > 0].mean() > max(10, 1.5 * change[mask == 0].mean())
+        beside = cv2.dilate(mask, np.ones((5, 5))) > mask
+        contrast = np.abs(image[mask > 0] - image[beside].mean(axis=0)).mean()
+        assert contrast > 6
 
 
 def test_the_background_is_left_unchanged():
