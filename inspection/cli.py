@@ -9,6 +9,8 @@ usage: crackline COMMAND [options]
   serve            run the web server, the workers and the scheduler
   detect           find and measure cracks in photos, with no database
   demo             load the made-up demo network, or remove it
+  backup           write the database and all photos to one file
+  restore          read such a file into an empty data folder
   changepassword   set an account's password
 
 `crackline COMMAND --help` gives a command's options, and `crackline help` lists Django's commands too.

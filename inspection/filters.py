@@ -1,11 +1,12 @@
 """Filters shared by the pages and the API."""
 
 import django_filters as filters
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from inspection.models import Asset, Band, Gap, Kind, Photo
+from inspection.models.surveys import SAME_VISIT
 from inspection.wording.conditions import TIERS
 
 
@@ -40,11 +41,13 @@ class PriorityFilter(filters.FilterSet):
     )
 
 
+OTHER_DAY = Q(taken_on__lt=F("survey__date") - SAME_VISIT) | Q(taken_on__gt=F("survey__date") + SAME_VISIT)
 SHOWN = {
     "cracked": (_("With cracks"), Q(crack_count__gt=0)),
     "check": (_("With cracks to check"), Q(to_check__gt=0)),
     "unscaled": (_("Without a scale"), Q(mm_per_px=None)),
     "retake": (_("To retake"), Q(gap__in=(Gap.RETAKE, Gap.COARSE))),
+    "dates": (_("From another week"), OTHER_DAY),
     "failed": (_("Failed"), Q(gap=Gap.FAILED)),
 }
 ORDERS = {

@@ -23,6 +23,10 @@ def thumbnail_path(photo: Photo) -> str:
     return f"{photo.folder}/thumbnail.jpg"
 
 
+def paths(photo: Photo) -> list[str]:
+    return [f"{photo.folder}/{name}" for name in default_storage.listdir(photo.folder)[1]]
+
+
 def replace(path: str, content: bytes) -> None:
     default_storage.delete(path)
     default_storage.save(path, ContentFile(content))

@@ -33,6 +33,11 @@ def length() -> Unit:
     return Unit("ft", FOOT_M) if _us.get() else Unit("m", 1)
 
 
+def crack_length(millimetres: float) -> str:
+    """Short cracks read better in the unit of widths."""
+    return width().show(millimetres) if millimetres < 1000 * length().size else length().show(millimetres / 1000)
+
+
 def area() -> Unit:
     return Unit("ft²", FOOT_M**2) if _us.get() else Unit("m²", 1)
 

@@ -18,7 +18,7 @@ class NetworkSerializer(RecordSerializer):
         fields = ["id", "name", "is_demo"]
 
 
-class Networks(VisibleViewSet, viewsets.ReadOnlyModelViewSet):  # type: ignore[type-arg]
+class Networks(VisibleViewSet, viewsets.ReadOnlyModelViewSet):
     """The networks that you can see."""
 
     queryset = Network.objects.all()

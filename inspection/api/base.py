@@ -1,7 +1,7 @@
 """What every endpoint shares: visibility, roles, and the models' own validation."""
 
 import errno
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
 from django.core.exceptions import ValidationError as DjangoValidationError
 from django.db.models import QuerySet
@@ -13,7 +13,7 @@ from rest_framework.response import Response
 from inspection.access import require
 from inspection.editing import deletion
 from inspection.models import Role
-from inspection.models.networks import InNetwork
+from inspection.models.networks import InNetwork, VisibleQuerySet
 
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
@@ -25,15 +25,14 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
     return views.exception_handler(error, context)
 
 
-class VisibleKey(serializers.PrimaryKeyRelatedField):  # type: ignore[type-arg]
+class VisibleKey(serializers.PrimaryKeyRelatedField):
     """Another network's record does not exist, as far as this user can tell."""
 
     def get_queryset(self) -> QuerySet[Any]:
-        visible: QuerySet[Any] = super().get_queryset().visible_to(self.context["request"].user)  # type: ignore[attr-defined]
-        return visible
+        return cast(VisibleQuerySet[Any], super().get_queryset()).visible_to(self.context["request"].user)
 
 
-class RecordSerializer(serializers.ModelSerializer):  # type: ignore[type-arg]
+class RecordSerializer(serializers.ModelSerializer):
     """Validates by the model's own rules. Its `fixed` fields are given at creation and never change."""
 
     serializer_related_field = VisibleKey
@@ -41,7 +40,7 @@ class RecordSerializer(serializers.ModelSerializer):  # type: ignore[type-arg]
 
     def edited(self) -> Any:
         """The record with the request's values set, not saved yet."""
-        record = self.instance or self.Meta.model()
+        record = self.instance or cast(Any, self.Meta).model()
         for name, value in self.validated_data.items():
             if self.instance and name in self.fixed and getattr(record, name) != value:
                 raise serializers.ValidationError({name: _("This cannot be changed.")})
@@ -50,19 +49,18 @@ class RecordSerializer(serializers.ModelSerializer):  # type: ignore[type-arg]
         return record
 
 
-class VisibleViewSet(viewsets.GenericViewSet):  # type: ignore[type-arg]
+class VisibleViewSet(viewsets.GenericViewSet):
     write_role = Role.ENGINEER
 
     def get_queryset(self) -> QuerySet[Any]:
-        visible: QuerySet[Any] = super().get_queryset().visible_to(self.request.user)  # type: ignore[attr-defined]
-        return visible
+        return cast(VisibleQuerySet[Any], super().get_queryset()).visible_to(self.request.user)
 
     def check_object_permissions(self, request: Request, record: InNetwork) -> None:
         if request.method not in permissions.SAFE_METHODS:
             require(request, record, Role.ENGINEER if request.method == "DELETE" else self.write_role)
 
 
-class RecordViewSet(VisibleViewSet, viewsets.ModelViewSet):  # type: ignore[type-arg]
+class RecordViewSet(VisibleViewSet, viewsets.ModelViewSet):
     http_method_names = ["get", "post", "patch", "delete", "head", "options"]
 
     def perform_create(self, serializer: Any) -> None:

@@ -40,7 +40,7 @@ class PhotoSerializer(RecordSerializer):
         validators: list[Any] = []
 
 
-class UploadSerializer(serializers.Serializer):  # type: ignore[type-arg]
+class UploadSerializer(serializers.Serializer):
     file = serializers.FileField(allow_empty_file=True)
     survey = VisibleKey(queryset=Survey.objects.all(), required=False, allow_null=True)
     network = VisibleKey(queryset=Network.objects.all(), required=False, help_text="Instead of a survey: unfiled.")
@@ -55,7 +55,7 @@ class UploadSerializer(serializers.Serializer):  # type: ignore[type-arg]
         return attrs | {"to": Destination(network or survey.owner, survey, attrs.get("section"))}  # type: ignore[union-attr]
 
 
-class ReceiptSerializer(serializers.Serializer):  # type: ignore[type-arg]
+class ReceiptSerializer(serializers.Serializer):
     outcome = serializers.ChoiceField(list(STATUSES))
     message = serializers.CharField()
     photo = PhotoSerializer(allow_null=True)

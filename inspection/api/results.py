@@ -15,7 +15,7 @@ from inspection.wording import conditions as wording
 from inspection.wording.severity import rule_fired
 
 
-class CrackSerializer(serializers.Serializer):  # type: ignore[type-arg]
+class CrackSerializer(serializers.Serializer):
     number = serializers.IntegerField(source="crack.number")
     points = serializers.JSONField(source="crack.points")
     widths_px = serializers.JSONField(source="crack.widths_px")
@@ -42,7 +42,7 @@ class CrackSerializer(serializers.Serializer):  # type: ignore[type-arg]
         return list(crack.severity.doubts) if crack.severity else []
 
 
-class ResultsSerializer(serializers.Serializer):  # type: ignore[type-arg]
+class ResultsSerializer(serializers.Serializer):
     state = serializers.CharField(source="job.state")
     error = serializers.CharField(source="job.error")
     method = serializers.CharField(source="job.method")
@@ -62,7 +62,7 @@ class ResultsSerializer(serializers.Serializer):  # type: ignore[type-arg]
         return cls({"photo": photo, "job": job, "cracks": graded_cracks(photo) if photo.analysis else None})
 
 
-class QuantitySerializer(serializers.Serializer):  # type: ignore[type-arg]
+class QuantitySerializer(serializers.Serializer):
     distress = serializers.CharField(source="booking.distress")
     severity = serializers.CharField(source="level.name")
     length_m = serializers.FloatField(source="booking.length_m")
@@ -79,7 +79,18 @@ class ConditionSerializer(RecordSerializer):
         model = Condition
         fields = [
             *("id", "asset", "section", "survey", "date", "is_current", "standard", "material", "model_versions"),
-            *("grade", "band", "index", "index_name", "gap", "to_check", "photo_count", "seen_m2", "quantities"),
+            *(
+                "grade",
+                "band",
+                "index",
+                "index_name",
+                "widest_mm",
+                "gap",
+                "to_check",
+                "photo_count",
+                "seen_m2",
+                "quantities",
+            ),
         ]
 
     def get_index_name(self, condition: Condition) -> str:
@@ -93,7 +104,7 @@ class ConditionFilter(filters.FilterSet):
     survey = filters.NumberFilter()
 
 
-class Conditions(VisibleViewSet, viewsets.ReadOnlyModelViewSet):  # type: ignore[type-arg]
+class Conditions(VisibleViewSet, viewsets.ReadOnlyModelViewSet):
     """One row per section and survey. Filtered by asset, this is its history."""
 
     queryset = Condition.objects.select_related("survey").order_by("survey__date", "pk")

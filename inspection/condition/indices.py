@@ -41,20 +41,17 @@ def rate(bookings: Sequence[Booking], seen_m2: float, scheme: Scheme, *, worst_r
     elif seen_m2 and scheme.index == "damage_ratio":
         damage_pct, (factor, power) = min(100, sum(costs)), scheme.coefficients
         index = max(0, 100 - factor * damage_pct**power)
-    elif seen_m2 and scheme.index == "health":
-        damage_pct = sum(costs)
-        index = 100 - damage_pct
 
-    if index is not None and scheme.standard.grades:
+    if index is not None:
         grade = next(grade for grade in scheme.standard.grades if round(index) >= grade.lowest_index)
         return Rating(lines, index, grade.name, grade.band, worksheet, damage_pct)
-    return Rating(lines, index, scheme.level_names.get(worst_rank, ""), BANDS_BY_RANK[worst_rank], None, damage_pct)
+    return Rating(lines, index, scheme.level_names.get(worst_rank, ""), BANDS_BY_RANK[worst_rank])
 
 
 def _line(booking: Booking, seen_m2: float, scheme: Scheme) -> Line:
     rule = scheme.rules[booking["distress"]]
     level = rule.level_of_rank(booking["rank"])
-    if not seen_m2 or scheme.index == "slabs":
+    if not seen_m2 or not scheme.index:
         return Line(booking, rule, level)
     density = 100 * booking["area_m2"] / seen_m2
     if scheme.index != "pci":

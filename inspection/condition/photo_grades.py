@@ -4,12 +4,14 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from detection.patterns import net_pattern
 from inspection.condition.severity import Doubt, Severity, grade
 from inspection.condition.standards import PIXELS_ACROSS, Scheme
 
 LARGEST_BLOCK_MM = 3000
+SURE_FROM = 0.5
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,7 @@ class Measured:
     max_width_px: float
     width_uncertainty_px: float
     net: int | None = None
+    confidence: float = 1
     rejected: bool = False
     gauge_width_mm: float | None = None
 
@@ -84,7 +87,9 @@ def grade_cracks(
         if width is None:
             severities.append(None)
         else:
-            severities.append(by_area.get(net) or _grade("linear", scheme, width, spacing_mm=spacings.get(net)))
+            unsure = crack.confidence < SURE_FROM and crack.gauge_width_mm is None
+            linear = _grade("linear", scheme, width, unsure=unsure, spacing_mm=spacings.get(net))
+            severities.append(by_area.get(net, linear))
     return severities
 
 
@@ -110,15 +115,8 @@ def _mean(members: list[tuple[float, Width]]) -> Width:
     )
 
 
-def _grade(
-    distress: str, scheme: Scheme, width: Width, *, pieces: int = 0, spacing_mm: float | None = None
-) -> Severity:
+def _grade(distress: str, scheme: Scheme, width: Width, **facts: Any) -> Severity:
+    rule = scheme.rules[distress]
     return grade(
-        distress,
-        scheme.rules[distress],
-        width_mm=width.mm,
-        uncertainty_mm=width.uncertainty_mm,
-        width_doubts=width.doubts,
-        pieces=pieces,
-        spacing_mm=spacing_mm,
+        distress, rule, width_mm=width.mm, uncertainty_mm=width.uncertainty_mm, width_doubts=width.doubts, **facts
     )

@@ -12,6 +12,7 @@ class Doubt(StrEnum):
     ASTRIDE = "astride"
     TOO_FINE = "too_fine"
     POOR_PHOTO = "poor_photo"
+    UNSURE = "unsure"
     MAY_SPALL = "may_spall"
 
 
@@ -22,6 +23,7 @@ class Severity:
     level: Level
     basis: str  # "width", "pieces" or "spacing"
     value: float  # of the basis
+    width_mm: float
     doubts: tuple[Doubt, ...]
 
 
@@ -32,6 +34,7 @@ def grade(
     width_mm: float,
     uncertainty_mm: float = 0,
     width_doubts: tuple[Doubt, ...] = (),
+    unsure: bool = False,
     pieces: int = 0,
     spacing_mm: float | None = None,
 ) -> Severity:
@@ -42,11 +45,11 @@ def grade(
         if spacing_mm is not None and spacing_mm <= (closer.spacing_to_mm or 0) and closer.rank > level.rank:
             basis, value, level = "spacing", spacing_mm, closer
 
-    doubts: list[Doubt] = []
+    doubts = [Doubt.UNSURE] if unsure else []
     if basis == "width":
         doubts += width_doubts
         if rule.level_for(width_mm - uncertainty_mm) != rule.level_for(width_mm + uncertainty_mm):
             doubts.append(Doubt.ASTRIDE)
     if rule.refer_over_mm is not None and width_mm > rule.refer_over_mm:
         doubts.append(Doubt.MAY_SPALL)
-    return Severity(distress, rule, level, basis, value, tuple(doubts))
+    return Severity(distress, rule, level, basis, value, width_mm, tuple(doubts))

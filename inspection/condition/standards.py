@@ -67,7 +67,7 @@ class Scheme:
     """A standard as it applies to one material."""
 
     standard: Standard
-    index: str
+    index: str  # "pci", "damage_ratio", or empty where the worst crack is the grade
     rules: dict[str, Rule]  # by distress: linear, block, alligator
     family: str = ""
     coefficients: tuple[float, ...] = ()
@@ -108,4 +108,6 @@ def scheme(key: str, material: str) -> Scheme | None:
         distress: Rule(**rule | {"levels": tuple(Level(**level) for level in rule["levels"])})
         for distress, rule in table["rules"].items()
     }
-    return Scheme(standard(key), table["index"], rules, table.get("family", ""), tuple(table.get("coefficients", ())))
+    return Scheme(
+        standard(key), table.get("index", ""), rules, table.get("family", ""), tuple(table.get("coefficients", ()))
+    )

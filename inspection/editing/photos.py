@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from datetime import date, timedelta
+from datetime import date
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -14,11 +14,11 @@ from django.utils.translation import gettext as _
 from inspection import grading
 from inspection.jobs.waking import enqueue
 from inspection.models import Analysis, Asset, Crack, Gap, Photo, Review, Section, Survey, User
+from inspection.models.surveys import SAME_VISIT
 
 TYPED_UNCERTAINTY = 0.02
 CLICK_ERROR_PX = 2
 SHORTEST_SPAN_PX = 20
-SAME_VISIT = timedelta(days=7)
 UNPLACED = {"station_m": None, "offset_m": 0, "rotation_deg": 0}
 
 

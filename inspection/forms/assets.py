@@ -20,7 +20,7 @@ def _offer_for_kind(form: "forms.ModelForm[Any]", kind: str, blank: list[tuple[s
         form.fields[name].choices = blank + choices  # type: ignore[attr-defined]
 
 
-class AssetForm(forms.ModelForm):  # type: ignore[type-arg]
+class AssetForm(forms.ModelForm):
     geometry = PlaceField(
         label=_("Place"),
         required=False,
@@ -40,7 +40,7 @@ class AssetForm(forms.ModelForm):  # type: ignore[type-arg]
         _offer_for_kind(self, kind, [])
 
 
-class SectionForm(forms.ModelForm):  # type: ignore[type-arg]
+class SectionForm(forms.ModelForm):
     class Meta:
         model = Section
         fields = ["name", "start_m", "length_m", "width_m", "material", "standard"]
@@ -55,7 +55,7 @@ class SectionForm(forms.ModelForm):  # type: ignore[type-arg]
         _offer_for_kind(self, self.instance.asset.kind, [("", _("As the asset"))])
 
 
-class SurveyForm(forms.ModelForm):  # type: ignore[type-arg]
+class SurveyForm(forms.ModelForm):
     day = forms.DateField(
         label=_("Date"),
         required=False,

@@ -18,7 +18,7 @@ class NumberField(forms.FloatField):
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**{"widget": forms.TextInput({"inputmode": "decimal", "autocomplete": "off"}), **kwargs})
 
-    def to_python(self, value: Any) -> float | None:
+    def to_python(self, value: Any) -> Any:
         text = re.sub(r"\s", "", "" if value is None else str(value))
         if re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", text):
             message = _("“%(text)s” could be two numbers. Write %(whole)s or %(part)s.")
@@ -41,7 +41,7 @@ class MeasureField(NumberField):
     def symbol(self) -> str:
         return self.unit().symbol
 
-    def to_python(self, value: Any) -> float | None:
+    def to_python(self, value: Any) -> Any:
         number = super().to_python(value)
         return None if number is None else number * self.unit().size
 

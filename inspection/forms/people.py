@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 from inspection.models import Network, Role, User
 
 
-class FirstAccountForm(BaseUserCreationForm):  # type: ignore[type-arg]
+class FirstAccountForm(BaseUserCreationForm):
     network = forms.CharField(
         label=_("Name of your network"),
         max_length=100,
@@ -19,7 +19,7 @@ class FirstAccountForm(BaseUserCreationForm):  # type: ignore[type-arg]
         help_texts = {"username": ""}
 
 
-class NetworkForm(forms.ModelForm):  # type: ignore[type-arg]
+class NetworkForm(forms.ModelForm):
     class Meta:
         model = Network
         fields = ["name"]
@@ -30,7 +30,7 @@ class MemberForm(forms.Form):
     role = forms.TypedChoiceField(label=_("Role"), choices=Role.choices, coerce=int, initial=Role.CREW)
 
 
-class UnitsForm(forms.ModelForm):  # type: ignore[type-arg]
+class UnitsForm(forms.ModelForm):
     class Meta:
         model = User
         fields = ["units"]

@@ -41,7 +41,7 @@ def _next_photo(stale: QuerySet[Photo]) -> bool:
         locked = stale.select_for_update(of=["self"]).select_related("analysis", "section", "survey__asset")
         if photo := locked.first():
             summarise_photo(photo)
-            Survey.objects.filter(pk=photo.survey_id).update(stale=True)
+            Survey.objects.filter(photos=photo).update(stale=True)
             Network.changed(photo.network_id)
     return True
 

@@ -64,6 +64,7 @@ def _rank(condition: Condition, history: list[Condition]) -> None:
     condition.save(update_fields=["is_current", "loss_per_year", "tier", "score"])
 
 
-def badness(condition: Condition) -> tuple[int, float, int]:
+def badness(condition: Condition) -> tuple[float, ...]:
+    """Sorts the worst first."""
     index = 100 if condition.index is None else condition.index
-    return WORST_FIRST.index(Band(condition.band)), index, -condition.worst_rank
+    return WORST_FIRST.index(Band(condition.band)), index, -condition.worst_rank, -condition.widest_mm

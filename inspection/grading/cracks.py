@@ -37,8 +37,9 @@ class GradedCrack:
 
     @property
     def width_uncertainty_mm(self) -> float | None:
-        crack = self.crack
-        return self.scale and photo_grades.uncertainty_mm(crack.mean_width_px, crack.width_uncertainty_px, self.scale)
+        if self.scale is None:
+            return None
+        return photo_grades.uncertainty_mm(self.crack.mean_width_px, self.crack.width_uncertainty_px, self.scale)
 
     def _mm(self, pixels: float) -> float | None:
         return pixels * self.scale.mm_per_px if self.scale else None
@@ -88,6 +89,7 @@ def _measured(crack: Crack, review: Review | None) -> Measured:
         crack.max_width_px,
         crack.width_uncertainty_px,
         crack.net,
+        crack.confidence,
         rejected=bool(review and review.rejected),
         gauge_width_mm=review.gauge_width_mm if review else None,
     )

@@ -12,28 +12,31 @@ from inspection.models import Gap, Job, Photo
 from inspection.models.photos import SKETCH_SIZE
 
 SKETCH_CRACKS = 200
-DERIVED = ("gap", "crack_count", "worst_rank", "worst_level", "to_check", "may_spall", "seen_m2", "bookings", "sketch")
+DERIVED = (
+    *("gap", "crack_count", "worst_rank", "worst_level", "widest_mm"),
+    *("to_check", "may_spall", "seen_m2", "bookings", "sketch"),
+)
 
 
 def summarise_photo(photo: Photo) -> None:
     cracks = [each for each in graded_cracks(photo) if not each.measured.rejected]
-    graded = [(each.measured, each.severity, each.crack.points) for each in cracks if each.severity]
-    severities = [severity for _, severity, _ in graded]
+    graded = [(each.measured, each.severity) for each in cracks if each.severity]
+    severities = [severity for _, severity in graded]
     worst = max((severity.level for severity in severities), key=lambda level: level.rank, default=None)
 
     photo.stale = False
     photo.gap = _gap(photo, has_cracks=bool(cracks))
     photo.crack_count = len(cracks)
     photo.worst_rank, photo.worst_level = (worst.rank, worst.name) if worst else (0, "")
+    photo.widest_mm = max((severity.width_mm for severity in severities), default=0)
     photo.to_check = sum(bool(severity.doubts) for severity in severities)
     photo.may_spall = any(Doubt.MAY_SPALL in severity.doubts for severity in severities)
     photo.sketch = _sketch(cracks, SKETCH_SIZE / max(photo.width_px, photo.height_px))
     photo.seen_m2, photo.bookings = 0, []
     # A poor photo cannot show that a surface is sound, but a crack that it does show is not dropped.
     if photo.analysis and photo.mm_per_px and photo.scheme and (cracks or photo.gap != Gap.RETAKE):
-        size_px = (photo.width_px, photo.height_px)
         photo.seen_m2 = photo.width_px * photo.height_px * (photo.mm_per_px / 1000) ** 2
-        photo.bookings = book(graded, nets_of(photo), size_px=size_px, mm_per_px=photo.mm_per_px, scheme=photo.scheme)
+        photo.bookings = book(graded, nets_of(photo), mm_per_px=photo.mm_per_px)
     photo.save(update_fields=["stale", *DERIVED])
 
 

@@ -10,7 +10,7 @@ from inspection.models.outcomes import most_pressing
 
 # Photos in these states may hide a worse grade, so their section cannot be called good.
 CLOUDED = {Gap.NEEDS_SCALE, Gap.FAILED, Gap.WAITING, Gap.COARSE}
-SUMMARY = ("section", "taken_on", "gap", "to_check", "may_spall", "seen_m2", "bookings", "worst_rank")
+SUMMARY = ("section", "taken_on", "gap", "to_check", "may_spall", "seen_m2", "bookings", "worst_rank", "widest_mm")
 
 
 def summarise_survey(survey: Survey) -> None:
@@ -21,15 +21,11 @@ def summarise_survey(survey: Survey) -> None:
         days.update([photo["taken_on"]] if photo["taken_on"] else [])
 
     sections = survey.asset.sections.in_bulk(list(filter(None, by_section)))
-    kept = [
-        Condition.objects.update_or_create(
-            network_id=survey.asset.network_id,
-            survey=survey,
-            section_id=section_id,
-            defaults=_condition(survey, sections[section_id] if section_id else None, photos),
-        )[0].pk
-        for section_id, photos in by_section.items()
-    ]
+    kept = []
+    for section_id, photos in by_section.items():
+        section = sections[section_id] if section_id else None
+        figures = _condition(survey, section, photos) | {"network_id": survey.asset.network_id}
+        kept.append(Condition.objects.update_or_create(survey=survey, section=section, defaults=figures)[0].pk)
     survey.conditions.exclude(pk__in=kept).delete()
 
     if days and survey.dated_by != Survey.DatedBy.PERSON:
@@ -63,6 +59,7 @@ def _condition(survey: Survey, section: Section | None, photos: list[dict[str, A
         "seen_m2": seen_m2,
         "bookings": bookings,
         "worst_rank": worst_rank,
+        "widest_mm": max(photo["widest_mm"] for photo in photos),
         "index": index,
         "grade": grade,
         "band": band,

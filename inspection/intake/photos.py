@@ -2,7 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, BinaryIO, Literal, cast
 
 from django.conf import settings
 from django.core.files import File
@@ -43,9 +43,10 @@ def receive(file: "File[Any]", to: Destination, *, by: User | None, mm_per_px: f
     if twin := twins.first():
         return _duplicate(name, to, twin)
 
+    stream = cast(BinaryIO, file)
     try:
-        photo = _describe(photos.read_header(file))  # type: ignore[arg-type]
-        photos.verify(file)  # type: ignore[arg-type]
+        photo = _describe(photos.read_header(stream))
+        photos.verify(stream)
     except photos.UnreadablePhotoError as error:
         return _refuse(name, to, str(error))
     photo.name, photo.sha256, photo.size_bytes, photo.uploaded_by = name, digest.hexdigest(), file.size, by
@@ -87,7 +88,7 @@ def _store(photo: Photo, file: "File[Any]") -> None:
     with transaction.atomic():
         photo.save()
         enqueue(Analysis(photo=photo))
-        Survey.objects.filter(pk=photo.survey_id).update(stale=True)
+        Survey.objects.filter(photos=photo).update(stale=True)
         Network.changed(photo.network_id)
 
 

@@ -2,6 +2,7 @@
 
 import time
 from concurrent.futures import ThreadPoolExecutor
+from typing import BinaryIO, cast
 
 import cv2
 from django.conf import settings
@@ -20,7 +21,7 @@ def run(analysis: Analysis) -> None:
     cv2.setNumThreads(threads)
     started = time.perf_counter()
     with default_storage.open(photo.original_path) as file:
-        image = photos.decode(file)
+        image = photos.decode(cast(BinaryIO, file))
     with ThreadPoolExecutor(1) as pool:
         tiles = pool.submit(pyramid.store, photo, image)
         findings = pipeline.analyse(image, method=analysis.method, threads=threads)

@@ -8,7 +8,7 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
-from typing import Any, TypeVar
+from typing import Any
 
 from django.conf import settings
 from django.db import DatabaseError, connection
@@ -18,7 +18,6 @@ from django.utils import timezone
 from inspection.models import Job
 
 MOST_ATTEMPTS = 3
-AnyJob = TypeVar("AnyJob", bound=Job)
 logger = logging.getLogger(__name__)
 
 
@@ -26,15 +25,15 @@ def worker_name(process_group: int | None = None) -> str:
     return f"{socket.gethostname()[:80]}:{process_group or os.getpgrp()}"
 
 
-def queued(model: type[AnyJob], queue: str) -> QuerySet[AnyJob]:
-    return model._default_manager.filter(state=Job.State.QUEUED, queue=queue).order_by("urgency", "pk")
+def queued(model: type[Job], queue: str) -> QuerySet[Job]:
+    return model.objects.filter(state=Job.State.QUEUED, queue=queue).order_by("urgency", "pk")
 
 
-def running(model: type[AnyJob]) -> QuerySet[AnyJob]:
-    return model._default_manager.filter(state=Job.State.RUNNING)
+def running(model: type[Job]) -> QuerySet[Job]:
+    return model.objects.filter(state=Job.State.RUNNING)
 
 
-def claim(model: type[AnyJob], queue: str) -> AnyJob | None:
+def claim(model: type[Job], queue: str) -> Job | None:
     """Take the most urgent waiting row, if there is one."""
     while job := queued(model, queue).first():
         lease = uuid.uuid4()
@@ -85,7 +84,7 @@ def fail(job: Job, cause: str, *, retry: bool) -> bool:
     return bool(_held(job).update(state=Job.State.FAILED, lease=None, error=cause, finished_at=timezone.now()))
 
 
-def expired(model: type[AnyJob]) -> QuerySet[AnyJob]:
+def expired(model: type[Job]) -> QuerySet[Job]:
     return running(model).filter(lease_ends_at__lt=timezone.now())
 
 

@@ -63,7 +63,7 @@ def _run(job: Job) -> None:
     except UnreadablePhotoError as error:
         _fail(job, str(error), retry=False)
     except Exception:
-        if type(job)._default_manager.filter(pk=job.pk).exists():  # else it was deleted meanwhile, with its files
+        if type(job).objects.filter(pk=job.pk).exists():  # else it was deleted meanwhile, with its files
             logger.exception("Attempt %d at %s broke", job.attempts, job)
             _fail(job, _("Crackline itself failed; the server's log has the details."), retry=True)
 

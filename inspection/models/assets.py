@@ -1,3 +1,5 @@
+from collections.abc import Collection
+
 from django.core.exceptions import ValidationError
 from django.db import models
 from django.urls import reverse
@@ -85,13 +87,13 @@ class Asset(InNetwork):
     def is_overdue(self) -> bool:
         return self.due_on is not None and self.due_on < timezone.localdate()
 
-    def clean_fields(self, exclude: object = None) -> None:
+    def clean_fields(self, exclude: Collection[str] | None = None) -> None:
         """What was left blank follows from the kind and the place."""
         for name, default in DEFAULTS_BY_KIND.get(self.kind, {}).items():
             if getattr(self, name) in (None, ""):
                 setattr(self, name, default)
-        super().clean_fields(exclude)  # type: ignore[arg-type]
-        if self.length_m is None and "length_m" not in (exclude or ()):  # type: ignore[operator]
+        super().clean_fields(exclude)
+        if self.length_m is None and "length_m" not in (exclude or ()):
             self.length_m = round(geography.length_m(self.geometry), 1)
             if not 0.5 <= self.length_m <= LONGEST_M:
                 raise ValidationError({"length_m": _("Give the length, or both ends on the map, up to 200 km apart.")})

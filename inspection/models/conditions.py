@@ -25,6 +25,7 @@ class Condition(InNetwork):
     seen_m2 = models.FloatField()
     bookings = models.JSONField()
     worst_rank = models.PositiveSmallIntegerField()
+    widest_mm = models.FloatField()
     index = models.FloatField(null=True)
     grade = models.CharField(max_length=20, blank=True)
     band = models.CharField(max_length=7, choices=Band)

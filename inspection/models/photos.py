@@ -9,7 +9,7 @@ from inspection.condition.photo_grades import Calibration
 from inspection.models.assets import LONGEST_M, Section, grading_basis
 from inspection.models.limits import between
 from inspection.models.networks import InNetwork, Network, User
-from inspection.models.outcomes import Gap
+from inspection.models.outcomes import Band, Gap
 from inspection.models.surveys import Survey
 
 SCALE_LIMITS = between(0.001, 500)
@@ -60,6 +60,7 @@ class Photo(InNetwork):
     crack_count = models.PositiveIntegerField(default=0)
     worst_rank = models.PositiveSmallIntegerField(default=0)
     worst_level = models.CharField(max_length=20, blank=True)
+    widest_mm = models.FloatField(default=0)  # the largest width that the standard grades by
     to_check = models.PositiveIntegerField(default=0)
     may_spall = models.BooleanField(default=False)
     seen_m2 = models.FloatField(default=0)
@@ -93,6 +94,11 @@ class Photo(InNetwork):
     def sketch_box(self) -> tuple[int, int]:
         zoom = SKETCH_SIZE / max(self.width_px, self.height_px)
         return max(1, round(self.width_px * zoom)), max(1, round(self.height_px * zoom))
+
+    @property
+    def tone(self) -> int | str:
+        """Its colour: the worst crack's rank, or a band. Only a photo with no gap can be good."""
+        return self.worst_rank or (Band.UNKNOWN if self.gap else Band.GOOD)
 
     @property
     def calibration(self) -> Calibration | None:

@@ -10,6 +10,7 @@ from inspection.models.assets import Asset
 from inspection.models.networks import InNetwork
 
 EARLIEST = date(1950, 1, 1)
+SAME_VISIT = timedelta(days=7)
 
 
 def is_plausible(day: date) -> bool:

@@ -79,6 +79,4 @@ def standing(record: Asset | Condition | Photo) -> str:
         return tag(conditions.grade_label(record), record.band)
     if record.stale or record.gap == Gap.WAITING:
         return tag(_("Regrading") if record.analysis_id else record.get_gap_display(), "busy")
-    if record.worst_rank:
-        return tag(_(record.worst_level), record.worst_rank)
-    return tag(record.get_gap_display(), "unknown") if record.gap else tag(_("No cracks found"), "good")
+    return tag(conditions.photo_label(record), record.tone)

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from inspection import units
 from inspection.models import Asset, Band, Condition, Photo, Section, Survey
-from inspection.wording.conditions import grade_label
+from inspection.wording.conditions import grade_label, photo_label
 
 PICTURES = 150  # the worst photos are drawn as pictures, the rest as dots
 DOTS = 3000
@@ -24,7 +24,6 @@ def context(
     unit = units.length()
     drawing = {
         "length": asset.length_m,
-        "origin": asset.start_m,
         "unit": {"symbol": unit.symbol, "size": unit.size},
         "sections": [
             {
@@ -53,7 +52,7 @@ def context(
 def _picture(photo: Photo) -> dict[str, Any]:
     return {
         "id": photo.pk,
-        "title": f"{photo.name}: {_(photo.worst_level) if photo.worst_rank else photo.get_gap_display() or _('No cracks found')}",
+        "title": f"{photo.name}: {photo_label(photo)}",
         "url": photo.get_absolute_url(),
         "thumbnail": reverse("thumbnail", args=[photo.pk]) if photo.analysis_id else None,
         "section": photo.section_id,
@@ -62,6 +61,6 @@ def _picture(photo: Photo) -> dict[str, Any]:
         "rotation": photo.rotation_deg,
         "box": photo.sketch_box,
         "side": max(photo.width_px, photo.height_px) * (photo.mm_per_px or 0) / 1000,
-        "tone": photo.worst_rank or ("unknown" if photo.gap else "good"),
+        "tone": photo.tone,
         "sketch": photo.sketch,
     }

@@ -1,6 +1,8 @@
 """An asset's severity history, as table rows and chart series. It runs by capture date."""
 
-from collections import Counter
+import math
+from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -37,13 +39,9 @@ class Visit:
         return str(Gap(gap).label) if gap else ""
 
     @property
-    def model_versions(self) -> set[str]:
-        return {version for condition in self.conditions for version in condition.model_versions}
-
-    @property
     def lengths_m(self) -> list[tuple[tuple[int, str], float]]:
         """By (rank, level name). Levels of different standards stay apart."""
-        lengths: Counter[tuple[int, str]] = Counter()
+        lengths: defaultdict[tuple[int, str], float] = defaultdict(float)
         for condition in self.conditions:
             names = condition.scheme.level_names if condition.scheme else {}
             for booking in condition.bookings:
@@ -77,23 +75,37 @@ def charts(newest_first: list[Visit]) -> dict[str, Any] | None:
         for level in sorted({level for each in lengths for level in each})
     ]
 
-    by_section: dict[int | None, dict[str, Any]] = {}
-    indexed = [(visit, each) for visit in graded for each in visit.conditions if each.index is not None]
-    for visit, condition in sorted(indexed, key=lambda pair: pair[1].section.start_m if pair[1].section else 1e9):
-        series = by_section.setdefault(condition.section_id, {"label": str(condition), "data": []})
-        series["data"].append({"day": visit.survey.date, "y": round(condition.index or 0)})
-    criticals = {condition.facts.critical_index for _visit, condition in indexed}
+    conditions = [condition for visit in graded for condition in visit.conditions if condition.is_graded]
+    indexed = [condition for condition in conditions if condition.index is not None]
+    criticals = {condition.facts.critical_index for condition in indexed}
+    width = units.width()
     return {
         "cracking": {
             "labels": [formats.date_format(visit.survey.date) for visit in graded],
             "unit": f"{length.symbol}/{area.symbol}",
             "series": cracking,
         },
-        "index_name": ", ".join(sorted({index_name(condition) for _visit, condition in indexed})),
+        "index_name": ", ".join(sorted(set(map(index_name, indexed)))),
         "index": {
-            "series": list(by_section.values()),
+            "series": _by_section(indexed, lambda condition: round(condition.index or 0)),
+            "top": 100,
             "critical": criticals.pop() if len(criticals) == 1 else None,
             "criticalLabel": _("Critical"),
         },
-        "models_differ": len({version for visit in graded for version in visit.model_versions}) > 1,
+        "widest": {
+            "series": _by_section(
+                [condition for condition in conditions if condition.index is None],
+                lambda condition: round(condition.widest_mm / width.size, 3),
+            ),
+            "unit": width.symbol,
+        },
+        "models_differ": len({version for condition in conditions for version in condition.model_versions}) > 1,
     }
+
+
+def _by_section(conditions: list[Condition], value: Callable[[Condition], float]) -> list[dict[str, Any]]:
+    lines: dict[int | None, dict[str, Any]] = {}
+    for condition in sorted(conditions, key=lambda each: each.section.start_m if each.section else math.inf):
+        line = lines.setdefault(condition.section_id, {"label": str(condition), "data": []})
+        line["data"].append({"day": condition.survey.date, "y": value(condition)})
+    return list(lines.values())

@@ -32,7 +32,7 @@ def page(request: HttpRequest, template: str, network: Network | None, **context
 
 def last_network(request: HttpRequest) -> Network | None:
     networks = Network.objects.visible_to(request.user)
-    last: Network | None = networks.filter(pk=request.session.get("network")).first() or networks.first()
+    last: Network | None = networks.filter(pk=request.session.get("network", 0)).first() or networks.first()
     return last
 
 

@@ -31,7 +31,7 @@ invitation = auth.PasswordResetConfirmView.as_view(
 )
 
 
-class ChangePassword(SuccessMessageMixin, auth.PasswordChangeView):  # type: ignore[type-arg]
+class ChangePassword(SuccessMessageMixin, auth.PasswordChangeView):
     success_url = reverse_lazy("account")
     success_message = gettext_lazy("Your password was changed.")
 

@@ -15,7 +15,7 @@ from inspection.access import find, require, user_of
 from inspection.editing import deletion
 from inspection.editing import photos as editing
 from inspection.editing.assets import save_survey
-from inspection.filters import PhotoFilter
+from inspection.filters import OTHER_DAY, PhotoFilter
 from inspection.forms.assets import SurveyForm
 from inspection.forms.photos import FilingForm, ScaleForm, SectionChoiceForm, SelectionForm
 from inspection.models import Asset, Condition, Gap, Network, Photo, Role, Survey
@@ -40,9 +40,6 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         conditions=survey.conditions.select_related("section").order_by("section__start_m", "section"),
         sections=sections,
         skipped=survey.skipped_files.all(),
-        other_days=survey.photos.exclude(taken_on=None)
-        .exclude(taken_on__range=(survey.date - editing.SAME_VISIT, survey.date + editing.SAME_VISIT))
-        .count(),
         **_grid(request, listed),
     )
 
@@ -58,7 +55,11 @@ def tray(request: HttpRequest, pk: int) -> HttpResponse:
 
 def _grid(request: HttpRequest, listed: PhotoFilter) -> dict[str, Any]:
     counts = listed.queryset.aggregate(
-        all=Count("pk"), unscaled=Count("pk", filter=Q(mm_per_px=None)), waiting=Count("pk", filter=Q(gap=Gap.WAITING))
+        all=Count("pk"),
+        unscaled=Count("pk", filter=Q(mm_per_px=None)),
+        waiting=Count("pk", filter=Q(gap=Gap.WAITING)),
+        dated=Count("taken_on"),
+        other_days=Count("pk", filter=OTHER_DAY),
     )
     photos = Paginator(listed.qs.prefetch_related("section").defer("bookings"), PER_PAGE).get_page(
         request.GET.get("page")

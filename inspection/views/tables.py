@@ -89,7 +89,7 @@ class CrackTable(tables.Table):
         return str(PATTERNS[value])
 
     def render_length(self, value: float, record: GradedCrack) -> str:
-        return units.PIXELS.show(value) if record.length_mm is None else units.length().show(record.length_mm / 1000)
+        return units.PIXELS.show(value) if record.length_mm is None else units.crack_length(record.length_mm)
 
     def render_mean(self, value: float, record: GradedCrack) -> str:
         return _width(value, record.mean_width_mm)

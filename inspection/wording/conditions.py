@@ -3,18 +3,17 @@ from datetime import timedelta
 
 from django.utils import formats
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, ngettext
 
 from inspection import units
 from inspection.condition import priorities
-from inspection.condition.indices import Line
+from inspection.condition.indices import Line, Rating
 from inspection.condition.priorities import Priority, Tier
-from inspection.models import Asset, Band, Condition, Gap, Kind
+from inspection.models import Asset, Band, Condition, Kind, Photo
 
 INDEX_NAMES = {
     "pci": gettext_lazy("PCI (cracking only)"),
     "damage_ratio": gettext_lazy("JTG PCI (cracking only)"),
-    "health": gettext_lazy("Health of the area seen"),
 }
 TIERS = {
     Tier.SAFETY: gettext_lazy("Safety"),
@@ -50,6 +49,10 @@ def asset_label(asset: Asset) -> str:
     return label if asset.band == asset.worst.band else _("%(grade)s so far") % {"grade": label}
 
 
+def photo_label(photo: Photo) -> str:
+    return _(photo.worst_level) if photo.worst_rank else photo.get_gap_display() or _("No cracks found")
+
+
 def quantity(line: Line) -> str:
     booking = line.booking
     return (
@@ -65,27 +68,44 @@ def advice(condition: Condition) -> Advice | None:
     if priority is None or rating is None:
         return None
     sentences = [_why(condition, facts, priority.tier)]
-    if rating.lines:
-        line = max(rating.lines, key=lambda line: line.cost or 0) if rating.worksheet else rating.lines[0]
-        sentences.append(
-            _("%(distress)s, %(level)s: %(quantity)s in the %(seen)s seen.")
-            % {
-                "distress": _(line.rule.name),
-                "level": _(line.level.name),
-                "quantity": quantity(line),
-                "seen": units.area().show(condition.seen_m2),
-            }
-        )
-    if condition.gap == Gap.COARSE:
-        sentences.append(_("Some photos are too coarse to be sure."))
+    if condition.index is None:
+        sentences.append(_worst_cracks(condition, rating))
+    else:
+        sentences.append(_main_distress(condition, max(rating.lines, key=lambda line: line.cost or 0, default=None)))
+    if condition.to_check:
+        check = ngettext("%d crack is to be checked.", "%d cracks are to be checked.", condition.to_check)
+        sentences.append(check % condition.to_check)
     return Advice(priority, str(TIERS[priority.tier]), _action(facts, priority.tier), " ".join(filter(None, sentences)))
+
+
+def _worst_cracks(condition: Condition, rating: Rating) -> str:
+    length_m = sum(line.booking["length_m"] for line in rating.lines if line.level.rank == condition.worst_rank)
+    figures = {
+        "length": units.crack_length(length_m * 1000),
+        "level": _(rating.grade),
+        "width": units.width().show(condition.widest_mm, digits=2),
+    }
+    if not length_m:
+        return _("%(level)s cracking, gauged at %(width)s.") % figures
+    return _("%(length)s of %(level)s cracking seen; the widest is %(width)s.") % figures
+
+
+def _main_distress(condition: Condition, line: Line | None) -> str:
+    if line is None:
+        return ""
+    return _("%(distress)s, %(level)s: %(quantity)s in the %(seen)s seen.") % {
+        "distress": _(line.rule.name),
+        "level": _(line.level.name),
+        "quantity": quantity(line),
+        "seen": units.area().show(condition.seen_m2),
+    }
 
 
 def _why(condition: Condition, facts: priorities.Facts, tier: Tier) -> str:
     if tier == Tier.SAFETY:
         if facts.kind == Kind.RUNWAY:
             return _("Cracks this wide on a runway may shed loose pieces.")
-        return _("CS3 cracks in prestressed concrete may expose the strands.")
+        return _("Cracks this wide in prestressed concrete may expose the strands.")
     if facts.index is None or facts.critical_index is None:
         return ""
     figures: dict[str, object] = {"index": round(facts.index), "critical": facts.critical_index}

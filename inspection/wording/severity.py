@@ -8,6 +8,7 @@ DOUBTS = {
     Doubt.ASTRIDE: gettext_lazy("The width's uncertainty spans a limit of the standard. Check it with a gauge."),
     Doubt.TOO_FINE: gettext_lazy("It is under 3 pixels wide, too fine to measure well. Use a gauge or a closer photo."),
     Doubt.POOR_PHOTO: gettext_lazy("The photo is poor, so the width may be wrong."),
+    Doubt.UNSURE: gettext_lazy("This may not be a crack at all. If it is not, reject it."),
     Doubt.MAY_SPALL: gettext_lazy("It is wide enough to spall. Loose pieces would make it High: look for them."),
 }
 PATTERNS = {
@@ -30,6 +31,9 @@ def rule_fired(severity: Severity) -> str:
     """Such as "Block cracking (3): width 12 mm is from 10 mm, up to 75 mm, so Medium"."""
     rule, level, width = severity.rule, severity.level, units.width()
     show = (lambda count: f"{count:.0f}") if severity.basis == "pieces" else width.show
+    value = show(severity.value)
+    if any(each.limit not in (None, severity.value) and show(each.limit or 0) == value for each in rule.levels):
+        value = width.show(severity.value, digits=6)  # rounded, it would seem to be on the limit
     if severity.basis == "spacing":
         limits = [_("up to %(limit)s") % {"limit": show(level.spacing_to_mm or 0)}]
     else:
@@ -44,7 +48,7 @@ def rule_fired(severity: Severity) -> str:
     return _("%(distress)s: %(basis)s %(value)s is %(limits)s, so %(level)s.") % {
         "distress": f"{_(rule.name)} ({rule.code})" if rule.code else _(rule.name),
         "basis": {"width": _("width"), "pieces": _("piece count"), "spacing": _("spacing")}[severity.basis],
-        "value": show(severity.value),
+        "value": value,
         "limits": _(" and ").join(limits),
         "level": _(level.name),
     }

@@ -5,7 +5,7 @@ const WORLD = new URL("../vendor/world-atlas/countries-50m.json", import.meta.ur
 
 export function baseMap(container) {
   const tiles = JSON.parse(container.dataset.tiles);
-  const map = L.map(container, { preferCanvas: true, zoomSnap: 0.25, minZoom: 1, maxZoom: 19, worldCopyJump: true });
+  const map = L.map(container, { preferCanvas: true, fadeAnimation: false, zoomSnap: 0.25, minZoom: 1, maxZoom: 19, worldCopyJump: true });
   map.setView([25, 0], 1).attributionControl.setPrefix(false);
   L.control.scale().addTo(map);
   new ResizeObserver(() => map.invalidateSize()).observe(container);

@@ -107,7 +107,7 @@ class CrackMap extends Widget {
   }
 
   drawLabels() {
-    const { sections, length, origin, unit } = this.drawing;
+    const { sections, length, unit } = this.drawing;
     const scale = 2 ** this.map.getZoom();
     const view = this.map.getBounds();
     const label = (at, icon) => L.marker(at, { icon: L.divIcon(icon), interactive: false, keyboard: false }).addTo(this.labels);
@@ -120,10 +120,10 @@ class CrackMap extends Widget {
     }
     const step = roundStep(90 / scale / unit.size);
     const bottom = Math.min(this.depth, this.map.containerPointToLatLng([0, this.clientHeight - 26]).lat);
-    const [first, last] = [Math.max(0, view.getWest()), Math.min(length, view.getEast())].map((each) => (each + origin) / unit.size);
+    const [first, last] = [Math.max(0, view.getWest()), Math.min(length, view.getEast())].map((each) => each / unit.size);
     for (let shown = Math.ceil(first / step) * step; shown <= last + 1e-6; shown += step) {
       const html = `${Number(shown.toFixed(3)).toLocaleString("en")} ${unit.symbol}`;
-      label([bottom, shown * unit.size - origin], { className: "station", html, iconSize: [80, 22], iconAnchor: [40, 0] });
+      label([bottom, shown * unit.size], { className: "station", html, iconSize: [80, 22], iconAnchor: [40, 0] });
     }
   }
 

@@ -1,4 +1,4 @@
-// An asset's history: cracking by severity as stacked bars, and each section's index as a line through time.
+// An asset's history: cracking by severity as stacked bars, and each section's index or widest crack as a line through time.
 import { element, tone, Widget } from "./dom.js";
 
 const LINES = ["#17222f", "#6b7f99", "#8a5fb8", "#1d8a80", "#a3703a"]; // none of them a severity colour
@@ -13,7 +13,7 @@ const KINDS = {
     data: { labels, datasets: series.map(({ label, rank, data }) => ({ label, data, backgroundColor: tone(rank), maxBarThickness: 56 })) },
     scales: { x: { stacked: true, grid: { display: false } }, y: { stacked: true, grid: GRID, ticks: { maxTicksLimit: 6 } } },
   }),
-  index({ series, critical, criticalLabel }) {
+  lines({ series, top, critical, criticalLabel }) {
     const datasets = series.map(({ label, data }, n) => ({
       label,
       data: data.map((point) => ({ x: Date.parse(point.day), y: point.y })),
@@ -33,7 +33,7 @@ const KINDS = {
     const atSurveys = (axis) => (axis.ticks = days.map((value) => ({ value })));
     const x = { type: "linear", min, max, grid: { display: false }, afterBuildTicks: atSurveys, ticks: { callback: (ms) => day(ms, { month: "short" }) } };
     const tooltip = { callbacks: { title: ([point]) => day(point.parsed.x, { month: "short", day: "numeric" }) } };
-    return { type: "line", data: { datasets }, scales: { x, y: { min: 0, max: 100, grid: GRID, ticks: { stepSize: 20 } } }, tooltip };
+    return { type: "line", data: { datasets }, scales: { x, y: { min: 0, max: top, grid: GRID, ticks: { maxTicksLimit: 6 } } }, tooltip };
   },
 };
 

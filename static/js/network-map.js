@@ -76,7 +76,6 @@ class NetworkMap extends Widget {
         const clash = taken.some((other) => box.left < other.right && other.left < box.right && box.top < other.bottom && other.top < box.bottom);
         const cut = (box.left < frame.left) !== (box.right < frame.left) || (box.left < frame.right) !== (box.right < frame.right);
         if (!clash && !cut && taken.push(box)) break;
-        label.getElement().remove();
         this.assets.removeLayer(label);
       }
     }

@@ -17,6 +17,8 @@ class PhotoViewer extends Widget {
       drawer: "canvas",
       showNavigationControl: false,
       maxZoomPixelRatio: 8,
+      minZoomImageRatio: 1,
+      visibilityRatio: 1,
       animationTime: 0.3,
       zoomPerScroll: 1.35,
       gestureSettingsMouse: { clickToZoom: false, dblClickToZoom: true },

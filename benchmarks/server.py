@@ -1,0 +1,93 @@
+"""A real `crackline serve` on a data folder of its own, and a client for it. Tests and benchmarks share it."""
+
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+import psutil
+import requests
+
+MANAGE = [sys.executable, str(Path(__file__).parents[1] / "manage.py")]
+USERNAME, PASSWORD = "engineer", "a long test password"
+Found = TypeVar("Found")
+
+
+def wait_for(find: Callable[[], Found | None], *, seconds: float = 90) -> Found:
+    deadline = time.monotonic() + seconds
+    while not (found := find()):
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"still waiting after {seconds} s")
+        time.sleep(0.05)
+    return found
+
+
+class Server:
+    def __init__(self, folder: Path, **settings: object) -> None:
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            self.port = probe.getsockname()[1]
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.data, self.log = folder / "data", folder / "serve.log"
+        self.env = os.environ | {
+            f"CRACKLINE_{k.upper()}": str(v) for k, v in {"data_dir": self.data, **settings}.items()
+        }
+        self.session = requests.Session()
+        self.session.trust_env = False
+
+    def __enter__(self) -> Self:
+        with self.log.open("w") as log:
+            command = [*MANAGE, "serve", "--port", str(self.port)]
+            self.process = subprocess.Popen(command, env=self.env, stdout=log, stderr=log)
+        wait_for(lambda: "Crackline is at" in self.log.read_text() or self.process.poll() is not None)
+        if self.process.poll() is not None:
+            raise RuntimeError(self.log.read_text())
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.process.send_signal(signal.SIGINT)
+        self.process.wait(30)
+
+    def command(self, *arguments: object) -> subprocess.CompletedProcess[str]:
+        return subprocess.run([*MANAGE, *map(str, arguments)], env=self.env, capture_output=True, text=True)
+
+    @property
+    def first_account_link(self) -> str:
+        return wait_for(lambda: re.search(r"http\S+/first-account/\S+", self.log.read_text()))[0]
+
+    def create_account(self) -> None:
+        """The first account and network 1. The session stays signed in."""
+        self._submit(self.first_account_link, username=USERNAME, password1=PASSWORD, password2=PASSWORD, network="Ours")
+
+    def sign_in(self) -> None:
+        self._submit(f"{self.url}/sign-in/", username=USERNAME, password=PASSWORD)
+
+    def api(self, method: str, path: str, **options: Any) -> Any:
+        response = self.session.request(method, f"{self.url}/api/v1/{path}", headers=self._csrf(), **options)
+        response.raise_for_status()
+        return response.json()
+
+    def upload(self, name: str, content: bytes, **to: object) -> int:
+        return int(self.api("POST", "photos/", files={"file": (name, content)}, data=to)["photo"]["id"])
+
+    def results(self, photo: int) -> Any:
+        def finished() -> Any:
+            results = self.api("GET", f"photos/{photo}/results/")
+            return results if results["state"] in ("done", "failed") else None
+
+        return wait_for(finished, seconds=600)
+
+    def descendants(self) -> list[psutil.Process]:
+        return psutil.Process(self.process.pid).children(recursive=True)
+
+    def _submit(self, url: str, **form: str) -> None:
+        self.session.get(url)
+        self.session.post(url, form, headers=self._csrf()).raise_for_status()
+
+    def _csrf(self) -> dict[str, str]:
+        return {"X-CSRFToken": self.session.cookies.get("crackline_csrf") or ""}

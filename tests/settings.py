@@ -1,0 +1,16 @@
+"""The real settings, on a data folder of the tests' own."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+for name in [name for name in os.environ if name.startswith("CRACKLINE_")]:
+    del os.environ[name]
+os.environ["CRACKLINE_DATA_DIR"] = tempfile.mkdtemp(prefix="crackline-tests-")
+atexit.register(shutil.rmtree, os.environ["CRACKLINE_DATA_DIR"], ignore_errors=True)
+
+from inspection.settings import *  # noqa: E402, F403
+
+DATABASES["default"]["TEST"] = {"NAME": DATA_DIR / "tests.sqlite3"}  # noqa: F405
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -1,0 +1,34 @@
+"""These tests run the real `crackline serve`, with its workers, broker and scheduler."""
+
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from benchmarks.server import Server
+
+BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture
+def server(tmp_path):
+    with Server(tmp_path, lease_seconds=4, workers=2) as running:
+        yield running
+    log = running.log.read_text()
+    assert log.count("Traceback") <= log.count("raise WorkerLostError"), log
+
+
+@pytest.fixture
+def page(server):
+    """A browser page whose console must stay free of errors."""
+    path = next(filter(None, map(shutil.which, BROWSERS)), None)
+    assert path, "The browser tests need Chromium or Chrome on PATH."
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path)
+        page, errors = browser.new_page(base_url=server.url, viewport={"width": 1440, "height": 900}), []
+        page.on("pageerror", lambda error: errors.append(error.stack))
+        page.on("console", lambda said: said.type == "error" and "422" not in said.text and errors.append(said.text))
+        yield page
+        browser.close()
+    assert errors == []

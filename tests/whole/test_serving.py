@@ -1,0 +1,66 @@
+import psutil
+import pytest
+import requests
+
+from benchmarks import kills
+from benchmarks.server import Server, wait_for
+from detection.synthetic import Site, render_site, to_jpeg
+
+
+def alive(processes):
+    return [each for each in processes if each.is_running() and each.status() != psutil.STATUS_ZOMBIE]
+
+
+def started(server):
+    return wait_for(lambda: len(server.descendants()) >= 5 and server.descendants())
+
+
+def test_it_starts_safely_refuses_a_twin_and_stops_whole(server):
+    listening = [
+        each.laddr.ip for each in psutil.Process(server.process.pid).net_connections() if each.status == "LISTEN"
+    ]
+    assert listening == ["127.0.0.1"]
+    assert (server.data / "secret_key").stat().st_mode & 0o077 == server.data.stat().st_mode & 0o077 == 0
+    assert "/sign-in/" in server.session.get(server.url).url
+    assert "URLconf" not in server.session.get(f"{server.url}/nowhere").text
+    assert "already running" in server.command("serve", "--port", server.port).stderr
+
+    processes = started(server)
+    server.process.terminate()
+    assert server.process.wait(15) == 0
+    wait_for(lambda: not alive(processes), seconds=5)
+    with pytest.raises(requests.ConnectionError):
+        server.session.get(server.url)
+
+
+def test_workers_do_not_outlive_a_killed_server(server):
+    processes = started(server)
+    server.process.kill()
+    assert wait_for(lambda: not alive(processes), seconds=20)
+
+
+def test_killing_workers_loses_nothing(server):
+    server.create_account()
+    outcomes = kills.run(server, photos=12, kills=3)
+    assert (outcomes["whole"], outcomes["surplus runs"]) == (12, 0)
+    assert outcomes["interrupted"] > 0
+
+
+def test_a_backup_taken_while_serving_restores_the_same_results(server, tmp_path_factory):
+    server.create_account()
+    jpeg = to_jpeg(render_site(Site("road_asphalt", "mixed", 2, 600, 600), age=1, visit=0).image)
+    photo = server.upload("a.jpg", jpeg, network=1)
+    results, folder = server.results(photo), tmp_path_factory.mktemp("restored")
+    backup, cut = folder / "backup.zip", folder / "cut.zip"
+    assert server.command("backup", backup).returncode == 0
+    assert "holds data already" in server.command("restore", backup).stderr
+
+    copy = Server(folder)
+    cut.write_bytes(backup.read_bytes()[:-60_000])
+    assert "not a whole Crackline backup" in copy.command("restore", cut).stderr
+    assert copy.command("restore", backup).returncode == 0
+    with copy:
+        copy.sign_in()
+        assert copy.results(photo) == results
+        assert copy.session.get(f"{copy.url}/photos/{photo}/original").content == jpeg
+        assert copy.session.get(f"{copy.url}/photos/{photo}/thumbnail.jpg").ok
