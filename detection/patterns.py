@@ -2,7 +2,7 @@
 
 from detection.results import Pattern
 
-ALONG_WITHIN_DEG = 30.0
+ALONG_WITHIN_DEG = 37.5
 BLOCK_FROM_MM = 300.0
 
 

@@ -28,7 +28,7 @@ def measure_cracks(
         return [], [], np.zeros_like(grey)
     confidences = confidence.confidences(confidence.describe(tracing, probability))
     with ThreadPoolExecutor(threads) as pool:
-        nets = pool.submit(find_nets, tracing.lines, grey.shape)
+        nets = pool.submit(find_nets, tracing.lines, ~tracing.is_free, grey.shape)
         corners = pool.submit(tracing.lines.corners, TOLERANCE_PX)
         mask = pool.submit(tracing.mask)
         widths = measure_widths(grey, tracing, pool)

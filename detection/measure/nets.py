@@ -1,75 +1,116 @@
-"""Areas where cracks cut the surface into pieces: block and alligator cracking."""
+"""Areas where cracks cut the surface into pieces: block and alligator cracking.
+
+Not every side of every piece is found, and the photo's edge cuts others open. So an area is the ground that lies
+between cracks close to each other, and it is a net if it holds several closed pieces or many junctions.
+"""
 
 import math
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
-from detection.measure.lines import Indices, Lines
-from detection.results import CrackedArea, Pattern, Pixels
+from detection.measure.lines import Flags, Indices, Lines, Values
+from detection.results import CrackedArea, Pattern, Pixels, Points
 
 MIN_PIECES = 4
-CLOSING_PX = 5  # lines this far from each other's edges enclose a piece as if they met
+MIN_JUNCTIONS = 4
+TOUCHING_PX = 3  # lines within twice this of each other enclose a piece as if they met
+REACH_PHOTO_SHARE = 0.05  # of the photo's shorter side: ground this near to cracks all round is between them
+REACH_PIECE_SHARE = 0.7  # or of a closed piece's side, if that is more
 BLOCK_SQUARENESS = 0.8  # the share of its bounding rectangle that a typical block fills
-BLOCK_FROM_PHOTO_SHARE = 0.1  # of the photo's shorter side
+BLOCK_FROM_PHOTO_SHARE = 0.1
 
-_DRAWN_MEGAPIXELS = 1.0  # a larger photo's lines are drawn at half or a quarter of its size
+_MAP_SIDE_PX = 400
 
 
-def find_nets(lines: Lines, shape: tuple[int, ...]) -> tuple[list[CrackedArea], Indices]:
-    """The cracked areas, and for each line the area that most of it lies in, or -1."""
-    area_of_line = np.full(len(lines), -1)
-    if len(lines) < 2:
-        return [], area_of_line
-    shrink = min(math.ceil(math.sqrt(shape[0] * shape[1] / 1e6 / _DRAWN_MEGAPIXELS)), 4)
-    points = (lines.points / shrink).astype(np.int32)
-    closing = math.ceil(CLOSING_PX / shrink)
-    drawn = np.zeros((shape[0] // shrink + 1, shape[1] // shrink + 1), np.uint8)
-    cv2.polylines(drawn, lines.split(points), False, 1)
-    pieces = _holes(cv2.dilate(drawn, _disc(closing)))
-    if len(pieces) < MIN_PIECES:
-        return [], area_of_line
+@dataclass(frozen=True)
+class _Pieces:
+    outlines: list[Points]
+    sides_px: Values  # of a square of the same area
+    squareness: Values
 
-    drawn[:] = 0
-    cv2.drawContours(drawn, pieces, -1, 1, cv2.FILLED)
-    joined = cv2.dilate(drawn, _disc(closing + 1))
-    outlines = cv2.findContours(joined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
-    net_at = np.full(drawn.shape, -1, np.int32)
-    for index, outline in enumerate(outlines):
-        cv2.fillPoly(net_at, [outline], index)
-    net_of_piece = np.array([net_at[piece[0, 0, 1], piece[0, 0, 0]] for piece in pieces])
-    net_of_point = net_at[points[:, 1], points[:, 0]]
+
+def find_nets(lines: Lines, at_junction: Flags, shape: tuple[int, ...]) -> tuple[list[CrackedArea], Indices]:
+    """The cracked areas, and for each line the area that most of it lies in, or -1. `at_junction` is per end."""
+    if len(lines) < 3:
+        return [], np.full(len(lines), -1)
+    pieces = _closed_pieces(lines, shape)
+    reach_px = REACH_PHOTO_SHARE * min(shape)
+    if len(pieces.outlines) >= MIN_PIECES:
+        reach_px = max(reach_px, REACH_PIECE_SHARE * float(np.median(pieces.sides_px)))
+    shrink = math.ceil(min(shape) / _MAP_SIDE_PX)
+    between = _between_cracks(_drawn(lines, shape, shrink), pieces, reach_px / shrink, shrink)
+    outlines = cv2.findContours(between, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    patch_map = np.zeros(between.shape, np.int32)
+    for patch, outline in enumerate(outlines, start=1):
+        cv2.fillPoly(patch_map, [outline], patch)
+
+    def patch_at(points: Points) -> Indices:
+        columns, rows = (points / shrink).astype(np.intp).T
+        return patch_map[rows, columns].astype(np.intp)
+
+    patch_of_point = patch_at(lines.points)
+    patch_of_piece = patch_at(np.reshape([outline.mean(axis=0) for outline in pieces.outlines], (-1, 2)))
+    steps_px = (lines.lengths_px / lines.counts)[lines.owner]
+    closed = np.bincount(patch_of_piece, minlength=len(outlines) + 1)
+    junctions = np.bincount(patch_of_point[lines.ends[at_junction]], minlength=len(outlines) + 1)
 
     areas: list[CrackedArea] = []
-    area_of_net = np.full(len(outlines) + 1, -1)
-    for net in np.flatnonzero(np.bincount(net_of_piece) >= MIN_PIECES).tolist():
-        area_of_net[net] = len(areas)
-        members = [pieces[index] for index in np.flatnonzero(net_of_piece == net)]
-        areas.append(_area(outlines[net], members, closing=closing, shrink=shrink, photo_px=min(shape[:2])))
-    area_of_point = area_of_net[net_of_point]
+    area_of_patch = np.full(len(outlines) + 1, -1)
+    for patch, outline in enumerate(outlines, start=1):
+        corners = cv2.approxPolyDP(outline, 0.7, closed=True)
+        if (closed[patch] >= MIN_PIECES or junctions[patch] >= MIN_JUNCTIONS) and cv2.contourArea(corners):
+            area_of_patch[patch] = len(areas)
+            placed = np.minimum((corners[:, 0] + 0.5) * shrink - 0.5, np.subtract(shape[::-1], 1))
+            crack_px = steps_px[patch_of_point == patch].sum()
+            areas.append(_area(placed, crack_px, pieces, patch_of_piece == patch, photo_px=min(shape)))
+    area_of_point = area_of_patch[patch_of_point]
     return areas, np.where(lines.mean(area_of_point >= 0) >= 0.5, lines.max(area_of_point), -1)
 
 
-def _disc(radius: int) -> Pixels:
-    return np.asarray(cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * radius + 1, 2 * radius + 1)), np.uint8)
+def _drawn(lines: Lines, shape: tuple[int, ...], shrink: int) -> Pixels:
+    drawn = np.zeros([math.ceil(side / shrink) for side in shape], np.uint8)
+    cv2.polylines(drawn, lines.split((lines.points / shrink).astype(np.int32)), False, 1)
+    return drawn
 
 
-def _holes(drawn: np.ndarray) -> list[np.ndarray]:
-    contours = cv2.findContours(drawn, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
-    return [contour for contour in contours if cv2.contourArea(contour, oriented=True) > 0]
+def _closed_pieces(lines: Lines, shape: tuple[int, ...]) -> _Pieces:
+    shrink = min(math.ceil(math.sqrt(math.prod(shape) / 1e6)), TOUCHING_PX)
+    grown = math.ceil(TOUCHING_PX / shrink)
+    walls = cv2.dilate(_drawn(lines, shape, shrink), np.ones((2 * grown + 1, 2 * grown + 1), np.uint8))
+    contours = cv2.findContours(walls, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
+    holes = [contour for contour in contours if cv2.contourArea(contour, oriented=True) > 0]
+    inner = np.array([cv2.contourArea(hole) for hole in holes])
+    return _Pieces(
+        outlines=[hole[:, 0].astype(float) * shrink for hole in holes],
+        sides_px=(np.sqrt(inner) + 2 * grown) * shrink,
+        squareness=inner / [math.prod(cv2.minAreaRect(hole)[1]) for hole in holes],
+    )
 
 
-def _area(outline: np.ndarray, pieces: list[np.ndarray], *, closing: int, shrink: int, photo_px: int) -> CrackedArea:
-    corners = cv2.approxPolyDP(outline, 1.0, closed=True)
-    inner = np.array([cv2.contourArea(piece) for piece in pieces])
-    sides_px = (np.sqrt(inner) + 2 * closing) * shrink
-    piece_size_px = float(np.median(sides_px))
-    squareness = np.median(inner / [math.prod(cv2.minAreaRect(piece)[1]) for piece in pieces])
-    is_block = squareness >= BLOCK_SQUARENESS and piece_size_px >= BLOCK_FROM_PHOTO_SHARE * photo_px
+def _between_cracks(drawn: Pixels, pieces: _Pieces, reach: float, shrink: int) -> Pixels:
+    """Close the drawing by `reach`, then open it by less, which wipes out the cracks that run alone."""
+
+    def near(ground: Flags, distance: float) -> Flags:
+        return cv2.distanceTransform((~ground).view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_5) <= distance
+
+    for outline in pieces.outlines:
+        cv2.fillPoly(drawn, [(outline / shrink).astype(np.int32)], 1)
+    closed = ~near(~near(drawn > 0, reach), reach) | (drawn > 0)
+    slimmest = min(reach / 2, REACH_PHOTO_SHARE * min(drawn.shape) / 2)
+    return near(~near(~closed, slimmest), slimmest + 1.5).view(np.uint8)
+
+
+def _area(outline: Points, crack_px: float, pieces: _Pieces, own: Flags, *, photo_px: int) -> CrackedArea:
+    area_px2 = cv2.contourArea(outline.astype(np.float32))
+    sides_px, is_block = pieces.sides_px[own], False
+    if len(sides_px) >= MIN_PIECES and (sides_px**2).sum() >= area_px2 / 4:
+        piece_size_px = float(np.median(sides_px))
+        is_square = np.median(pieces.squareness[own]) >= BLOCK_SQUARENESS
+        is_block = bool(is_square and piece_size_px >= BLOCK_FROM_PHOTO_SHARE * photo_px)
+    else:
+        piece_size_px = min(2 * area_px2 / max(crack_px, 1), math.sqrt(area_px2))  # as in a grid with that much crack
     return CrackedArea(
-        outline=corners[:, 0].astype(float) * shrink,
-        area_px2=cv2.contourArea(corners) * shrink**2,
-        piece_size_px=piece_size_px,
-        pieces=len(pieces),
-        pattern=Pattern.BLOCK if is_block else Pattern.ALLIGATOR,
+        outline, area_px2, piece_size_px, len(sides_px), Pattern.BLOCK if is_block else Pattern.ALLIGATOR
     )

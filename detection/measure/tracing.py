@@ -23,6 +23,7 @@ class Tracing:
     lines: Lines  # evenly spaced points
     radius_px: Values  # per point: roughly half the width of the mask
     clear: Flags  # per point: neither at a junction nor in a gap, so a width can be read there
+    is_free: Flags  # per end: a tip, and not a junction
     group: Indices  # per line: shared by the lines that touch or are bridged
     regions: Regions
     region_group: Indices  # the same, per region
@@ -35,6 +36,7 @@ class Tracing:
             self.lines.only(kept),
             self.radius_px[kept],
             self.clear[kept],
+            self.is_free[groups[self.group].repeat(2)],
             self.group[groups[self.group]],
             self.regions,
             self.region_group,
@@ -76,7 +78,15 @@ def trace(skeleton: Skeleton) -> Tracing | None:
     is_free = np.isin(pixels[lines.ends], regions.pixels_at(tips[degree == 1]), kind="sort")
     centre_lines, radius_px, clear = _centre_lines(lines, skeleton, at_junction, is_free)
     return Tracing(
-        centre_lines, radius_px, clear, group, regions, region_group, bridges, region_group[bridged_regions[:, 0]]
+        centre_lines,
+        radius_px,
+        clear,
+        is_free,
+        group,
+        regions,
+        region_group,
+        bridges,
+        region_group[bridged_regions[:, 0]],
     )
 
 
