@@ -8,13 +8,10 @@ from detection.measure import confidence
 from detection.measure.lines import Lines, Values
 from detection.measure.nets import find_nets
 from detection.measure.profiles import measure_widths
-from detection.measure.regions import find_regions
-from detection.measure.skeleton import skeleton_of
-from detection.measure.tracing import Tracing, trace
+from detection.measure.selection import reported_lines
 from detection.patterns import linear_pattern
 from detection.results import Crack, CrackedArea, Pixels
 
-MIN_LENGTH_PX = 20.0  # of all the lines that touch or are bridged
 TOLERANCE_PX = 0.5  # between a reported line and the traced one
 WIDTH_EVERY = 12  # traced points: a straight crack still reports how its width changes
 
@@ -56,15 +53,6 @@ def measure_cracks(
             )
         )
     return cracks, areas, mask.result()
-
-
-def reported_lines(probability: Pixels, *, low: int, high: int) -> Tracing | None:
-    """The centre lines worth reporting, if there are any."""
-    tracing = trace(skeleton_of(find_regions(probability, low=low, high=high)))
-    if tracing is None:
-        return None
-    is_reported = np.bincount(tracing.group, tracing.lines.lengths_px, tracing.regions.count) >= MIN_LENGTH_PX
-    return tracing.only(is_reported) if is_reported.any() else None
 
 
 def _directions_deg(lines: Lines) -> Values:

@@ -45,22 +45,28 @@ def mates_at_nodes(node: Indices, heading: Points | None = None) -> Indices:
 
 def mates_across_gaps(lines: Lines, free: Flags, heading: Points, radius_px: Values) -> Indices:
     """Pair free ends that face each other across a gap that is short, also beside the lines that it would join."""
-    ends, tips = np.flatnonzero(free), lines.points[lines.ends]
     reach_px = GAP_PX + GAP_RADII * radius_px
+    pairs, gap_px, facing_deg = gaps(lines, free, heading, reach_px)
+    one, other = pairs.T
+    turn_deg = np.where(
+        gap_px <= TOUCHING_PX + radius_px[one] + radius_px[other],
+        _angle_deg(heading[one], -heading[other]) / 2,
+        facing_deg,
+    )
+    is_short = (gap_px <= reach_px[other]) & (gap_px <= lines.lengths_px[pairs >> 1].sum(axis=1) / 2)
+    cost = np.where(is_short & (turn_deg <= MAX_TURN_INTO_GAP_DEG), gap_px * (1 + turn_deg / 45), np.inf)
+    return _cheapest_mates(len(free), pairs, cost)
+
+
+def gaps(lines: Lines, free: Flags, heading: Points, reach_px: Values) -> tuple[Indices, Values, Values]:
+    """The (n, 2) pairs of free ends within reach, how far apart each is, and the sharper of its two turns."""
+    ends, tips = np.flatnonzero(free), lines.points[lines.ends]
     shapes = shapely.points(tips[ends])
     pairs = ends[shapely.STRtree(shapes).query(shapes, predicate="dwithin", distance=reach_px[ends]).T]
     pairs = pairs[pairs[:, 0] >> 1 < pairs[:, 1] >> 1]
     one, other = pairs.T
     gap = tips[other] - tips[one]
-    gap_px = norm(gap)
-    turn_deg = np.where(
-        gap_px <= TOUCHING_PX + radius_px[one] + radius_px[other],
-        _angle_deg(heading[one], -heading[other]) / 2,
-        np.maximum(_angle_deg(heading[one], unit(gap)), _angle_deg(-heading[other], unit(gap))),
-    )
-    is_short = (gap_px <= reach_px[other]) & (gap_px <= lines.lengths_px[pairs >> 1].sum(axis=1) / 2)
-    cost = np.where(is_short & (turn_deg <= MAX_TURN_INTO_GAP_DEG), gap_px * (1 + turn_deg / 45), np.inf)
-    return _cheapest_mates(len(free), pairs, cost)
+    return pairs, norm(gap), np.maximum(_angle_deg(heading[one], unit(gap)), _angle_deg(-heading[other], unit(gap)))
 
 
 def _angle_deg(one: Points, other: Points) -> Values:

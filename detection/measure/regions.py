@@ -18,7 +18,11 @@ class Regions:
     framed: Pixels  # (height + 2, width + 2), 1 inside a region
     pixels: Indices  # ascending
     labels: Indices  # each pixel's region
-    count: int  # above every label
+    peaks: Pixels  # by label, the highest probability
+
+    @property
+    def count(self) -> int:
+        return len(self.peaks)
 
     @property
     def stride(self) -> int:
@@ -54,11 +58,11 @@ def find_regions(probability: Pixels, *, low: int, high: int) -> Regions:
     labels = label_image.ravel()[pixels].astype(np.intp)
     del label_image  # four bytes a pixel
     unframed = pixels - 2 * (pixels // framed.shape[1]) - probability.shape[1] - 1
-    reaches_high = np.zeros(count, bool)
-    reaches_high[labels[probability.take(unframed) >= high]] = True
-    kept = reaches_high[labels]
+    peaks = np.zeros(count, np.uint8)
+    np.maximum.at(peaks, labels, probability.take(unframed).astype(np.uint8))
+    kept = peaks[labels] >= high
     framed.ravel()[pixels[~kept]] = 0
-    return Regions(framed, pixels[kept], labels[kept], count)
+    return Regions(framed, pixels[kept], labels[kept], peaks)
 
 
 def _fill_pinholes(framed: Pixels) -> None:

@@ -15,8 +15,8 @@ from sklearn.linear_model import LogisticRegression
 from detection import methods
 from detection.measure import coefficients, confidence
 from detection.measure.coefficients import Coefficients
-from detection.measure.cracks import reported_lines
 from detection.measure.lines import Flags, Lines
+from detection.measure.selection import reported_lines
 from detection.results import Pixels
 from detection.training.labels import distance_to
 from detection.training.recipes import SHIPPED

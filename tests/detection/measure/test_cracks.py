@@ -91,6 +91,20 @@ def test_a_speck_is_in_neither_the_list_nor_the_mask(measure):
     assert (len(cracks), mask[100].any(), mask[200:].any()) == (1, True, False)
 
 
+@pytest.mark.parametrize(
+    ("row", "first_column", "reported"),
+    [(50, 280, 2), (50, 400, 1), (90, 20, 1)],
+    ids=["in line", "too far on", "alongside"],
+)
+def test_a_doubtful_piece_is_reported_only_where_it_carries_on_a_sure_crack(row, first_column, reported):
+    probability = np.zeros((100, 600), np.uint8)
+    probability[50:54, 20:200] = 255
+    probability[row : row + 4, first_column : first_column + 180] = 225
+    cracks, _, mask = measure_cracks(255 - probability, probability, low=100, high=240)
+    assert (len(cracks), np.count_nonzero(mask)) == (reported, reported * 4 * 180)
+    assert max(cracks, key=lambda crack: crack.confidence).points[:, 0].max() < 200
+
+
 def test_a_strip_longer_than_opencv_can_sample_is_measured():
     probability = np.zeros((40, 33_000), np.uint8)
     probability[18:22] = 255
