@@ -3,13 +3,12 @@
 from typing import Any
 
 from django_filters import rest_framework as filters
-from rest_framework import serializers, viewsets
+from rest_framework import viewsets
 
 from inspection.api.base import RecordSerializer, RecordViewSet, VisibleViewSet
 from inspection.editing.assets import save_asset, save_section, save_survey
 from inspection.filters import AssetFilter
 from inspection.models import Asset, Network, Role, Section, Survey
-from inspection.wording.conditions import asset_label
 
 
 class NetworkSerializer(RecordSerializer):
@@ -26,7 +25,6 @@ class Networks(VisibleViewSet, viewsets.ReadOnlyModelViewSet):
 
 
 class AssetSerializer(RecordSerializer):
-    grade = serializers.SerializerMethodField()
     fixed = ("network", "kind")
 
     class Meta:
@@ -34,13 +32,10 @@ class AssetSerializer(RecordSerializer):
         fields = [
             *("id", "network", "kind", "name", "code", "geometry", "length_m", "width_m", "material", "standard"),
             *("importance", "interval_months", "spans", "designator", "route", "start_m", "traffic"),
-            *("grade", "band", "gap", "surveyed_on", "due_on"),
+            *("grade", "index", "band", "gap", "surveyed_on", "due_on"),
         ]
         validators: list[Any] = []
         extra_kwargs = {"code": {"required": False}}
-
-    def get_grade(self, asset: Asset) -> str:
-        return asset_label(asset)
 
 
 class NetworkAssetFilter(AssetFilter):
@@ -50,7 +45,7 @@ class NetworkAssetFilter(AssetFilter):
 class Assets(RecordViewSet):
     """Bridges, runways and road segments. A new one gets a first set of sections."""
 
-    queryset = Asset.objects.select_related("worst").order_by("pk")
+    queryset = Asset.objects.order_by("pk")
     serializer_class = AssetSerializer
     filterset_class = NetworkAssetFilter
 

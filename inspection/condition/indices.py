@@ -8,6 +8,7 @@ from inspection.condition.quantities import Booking
 from inspection.condition.standards import Level, Rule, Scheme
 
 LINEAR_DENSITY = 30.48  # the charts are in feet per 100 square feet
+NO_CRACKS = "No cracks found"
 BANDS_BY_RANK = ("good", "good", "fair", "poor")
 
 
@@ -24,7 +25,7 @@ class Line:
 class Rating:
     lines: list[Line]
     index: float | None
-    grade: str  # empty where the standard grades by the worst crack and there is none
+    grade: str
     band: str
     worksheet: pci.Worksheet | None = None
     damage_pct: float | None = None
@@ -45,7 +46,7 @@ def rate(bookings: Sequence[Booking], seen_m2: float, scheme: Scheme, *, worst_r
     if index is not None:
         grade = next(grade for grade in scheme.standard.grades if round(index) >= grade.lowest_index)
         return Rating(lines, index, grade.name, grade.band, worksheet, damage_pct)
-    return Rating(lines, index, scheme.level_names.get(worst_rank, ""), BANDS_BY_RANK[worst_rank])
+    return Rating(lines, index, scheme.level_names.get(worst_rank, NO_CRACKS), BANDS_BY_RANK[worst_rank])
 
 
 def _line(booking: Booking, seen_m2: float, scheme: Scheme) -> Line:

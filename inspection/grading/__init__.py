@@ -7,12 +7,12 @@ large or the process died, the sweeper finishes.
 import time
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from inspection.grading.assets import summarise_asset
 from inspection.grading.photos import summarise_photo
 from inspection.grading.surveys import summarise_survey
-from inspection.models import Asset, Network, Photo, Survey
+from inspection.models import Asset, Gap, Network, Photo, Survey
 
 __all__ = ["catch_up", "mark_stale", "summarise_asset"]
 
@@ -23,13 +23,20 @@ def mark_stale(photos: QuerySet[Photo]) -> None:
     photos.update(stale=True)
 
 
-def catch_up(network_id: int | None = None, *, seconds: float = 2) -> None:
-    """Regrade stale photos, then their surveys and assets, each in a short transaction."""
+def catch_up(network_id: int | None = None, *, seconds: float = 2, leave_busy: bool = False) -> None:
+    """Regrade stale photos, then their surveys and assets, each in a short transaction.
+
+    `leave_busy` leaves surveys that still await analyses to the sweeper: adding up a whole survey after each of its
+    photos would take quadratic time.
+    """
     deadline = time.monotonic() + seconds
     photos = Photo.objects.filter(stale=True)
     surveys = Survey.objects.filter(stale=True).exclude(pk__in=photos.exclude(survey=None).values("survey"))
     if network_id:
         photos, surveys = photos.filter(network=network_id), surveys.filter(asset__network=network_id)
+    if leave_busy:
+        waiting = Photo.objects.filter(gap=Gap.WAITING, survey=OuterRef("pk"))
+        surveys = surveys.exclude(Exists(waiting))
     while time.monotonic() < deadline and (_next_survey(surveys) or _next_photo(photos)):
         pass
 

@@ -33,13 +33,13 @@ def summarise_asset(asset: Asset) -> None:
     if sections - by_section.keys():
         gaps.add(Gap.UNSEEN)
     asset.gap = most_pressing(gaps) if history else Gap.UNSURVEYED
-    asset.worst = min(current, key=badness, default=None)
-    asset.band = asset.worst.band if asset.worst else Band.UNKNOWN
+    worst = min(current, key=badness, default=None)
+    asset.band, asset.grade, asset.index = (worst.band, worst.grade, worst.index) if worst else (Band.UNKNOWN, "", None)
     if asset.band == Band.GOOD and (Gap.UNSEEN in gaps or any(row.band == Band.UNKNOWN for row in latest)):
         asset.band = Band.UNKNOWN
     asset.surveyed_on = history[-1].survey.date if history else None
     asset.due_on = asset.surveyed_on and asset.surveyed_on + timedelta(round(asset.interval_months * DAYS_PER_MONTH))
-    asset.save(update_fields=["gap", "worst", "band", "surveyed_on", "due_on"])
+    asset.save(update_fields=["gap", "band", "grade", "index", "surveyed_on", "due_on"])
     Network.changed(asset.network_id)
 
 

@@ -53,7 +53,7 @@ def nets_of(photo: Photo) -> list[Net]:
 def graded_cracks(photo: Photo, *, with_lines: bool = True) -> list[GradedCrack]:
     if photo.analysis is None:
         return []
-    rows = photo.analysis.cracks.all()
+    rows = Crack.objects.filter(analysis=photo.analysis)
     cracks = list(rows if with_lines else rows.defer("points", "widths_px"))
     reviews = {review.crack_id: review for review in photo.reviews.select_related("by")}
     measured = [_measured(crack, reviews.get(crack.pk)) for crack in cracks]

@@ -11,7 +11,7 @@ from django.db import IntegrityError, transaction
 from django.utils.translation import gettext as _
 
 from detection import photos
-from inspection import grading, photo_files
+from inspection import photo_files
 from inspection.editing import photos as editing
 from inspection.jobs.waking import enqueue
 from inspection.models import Analysis, Network, Photo, Section, SkippedFile, Survey, User
@@ -62,7 +62,6 @@ def receive(file: "File[Any]", to: Destination, *, by: User | None, mm_per_px: f
         if isinstance(error, IntegrityError) and (twin := twins.first()):  # the same file, uploaded twice at once
             return _duplicate(name, to, twin)
         raise
-    grading.catch_up(photo.network_id, seconds=0.1)
     return Receipt("stored", _("Stored."), photo)
 
 

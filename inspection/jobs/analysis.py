@@ -29,7 +29,7 @@ def run(analysis: Analysis) -> None:
     store(analysis, findings, seconds=time.perf_counter() - started)
     if not Photo.objects.filter(pk=photo.pk).exists():
         photo_files.delete_folder(photo.folder)
-    grading.catch_up(photo.network_id)
+    grading.catch_up(photo.network_id, leave_busy=True)
 
 
 def store(analysis: Analysis, findings: Findings, *, seconds: float) -> None:

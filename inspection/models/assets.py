@@ -67,7 +67,8 @@ class Asset(InNetwork):
     # Derived by inspection.grading, and stored so that lists and the map need no other table.
     band = models.CharField(max_length=7, choices=Band, default=Band.UNKNOWN, editable=False)
     gap = models.CharField(max_length=12, choices=Gap, default=Gap.UNSURVEYED, blank=True, editable=False)
-    worst = models.ForeignKey("Condition", models.SET_NULL, null=True, editable=False, related_name="+")
+    grade = models.CharField(max_length=20, blank=True, editable=False)  # of its worst section, as is the index
+    index = models.FloatField(null=True, editable=False)
     surveyed_on = models.DateField(null=True, editable=False)
     due_on = models.DateField(null=True, editable=False)
 

@@ -49,7 +49,7 @@ class Condition(InNetwork):
 
     @property
     def is_graded(self) -> bool:
-        return bool(self.seen_m2 or self.worst_rank)
+        return bool(self.grade)
 
     @property
     def share_seen(self) -> float:

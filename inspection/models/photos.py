@@ -71,8 +71,9 @@ class Photo(InNetwork):
         ordering = ["pk"]
         constraints = [models.UniqueConstraint(fields=["network", "sha256"], name="one_copy_per_network")]
         indexes = [
-            models.Index(fields=["id"], condition=models.Q(stale=True), name="stale_photos"),
+            models.Index(fields=["network", "id"], condition=models.Q(stale=True), name="stale_photos"),
             models.Index(fields=["network", "gap"], name="photos_by_gap"),
+            models.Index(fields=["survey", "gap"], name="survey_photos_by_gap"),
             models.Index(fields=["network", "survey"], name="photos_by_survey"),
         ]
 

@@ -73,10 +73,8 @@ def tag(label: str, tone: object) -> str:
 @register.filter
 def standing(record: Asset | Condition | Photo) -> str:
     """The record's grade, or why it has none."""
-    if isinstance(record, Asset):
-        return tag(conditions.asset_label(record), record.band)
-    if isinstance(record, Condition):
-        return tag(conditions.grade_label(record), record.band)
+    if not isinstance(record, Photo):
+        return tag(conditions.label_of(record), record.band)
     if record.stale or record.gap == Gap.WAITING:
         return tag(_("Regrading") if record.analysis_id else record.get_gap_display(), "busy")
     return tag(conditions.photo_label(record), record.tone)

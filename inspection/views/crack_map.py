@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from inspection import units
 from inspection.models import Asset, Band, Condition, Photo, Section, Survey
-from inspection.wording.conditions import grade_label, photo_label
+from inspection.wording.conditions import label_of, photo_label
 
 PICTURES = 150  # the worst photos are drawn as pictures, the rest as dots
 DOTS = 3000
@@ -23,7 +23,7 @@ def context(
     dots = placed.values_list("section", "station_m", "offset_m", "worst_rank")[PICTURES : PICTURES + DOTS]
     unit = units.length()
     drawing = {
-        "length": asset.length_m,
+        "length": max([asset.length_m, *(section.end_m for section in sections)]),
         "unit": {"symbol": unit.symbol, "size": unit.size},
         "sections": [
             {
@@ -33,7 +33,7 @@ def context(
                 "end": section.end_m,
                 "width": section.width_m,
                 "band": graded[section.pk].band if section.pk in graded else Band.UNKNOWN,
-                "label": grade_label(graded[section.pk]) if section.pk in graded else _("Not seen"),
+                "label": label_of(graded[section.pk]) if section.pk in graded else _("Not seen"),
             }
             for section in sections
         ],

@@ -1,5 +1,6 @@
 """A network's home page, and its lists."""
 
+from functools import cache
 from typing import Any
 
 from django.conf import settings
@@ -7,16 +8,17 @@ from django.contrib.auth.decorators import login_not_required
 from django.db.models import Case, Count, When
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django_tables2 import RequestConfig
 
 from inspection.access import find
 from inspection.filters import AssetFilter, PriorityFilter, needing_attention
-from inspection.models import Band, DemoSite, Gap, Job, Network
+from inspection.models import Band, DemoSite, Gap, Job, Network, Photo
 from inspection.models.conditions import ranked
 from inspection.views.pages import last_network, page
 from inspection.views.tables import AssetTable, PriorityTable
-from inspection.wording.conditions import asset_label
+from inspection.wording.conditions import grade_label
 
 SHOWN = 6
 
@@ -58,8 +60,9 @@ def _attention(network: Network) -> dict[str, Any]:
 
 
 def _work(network: Network) -> dict[str, Any]:
-    waiting = network.photos.filter(gap__in=(Gap.WAITING, Gap.FAILED)).exclude(survey=None)
-    by_survey = waiting.values("survey", "survey__date", "survey__asset__name", "gap").annotate(count=Count("pk"))
+    unfinished = network.photos.filter(gap__in=(Gap.WAITING, Gap.FAILED)).values("pk")
+    filed = Photo.objects.filter(pk__in=unfinished).exclude(survey=None)
+    by_survey = filed.values("survey", "survey__date", "survey__asset__name", "gap").annotate(count=Count("pk"))
     sites = DemoSite.objects.filter(section__asset__network=network, state__in=Job.UNFINISHED)
     return {
         "photos": network.photos.filter(gap=Gap.WAITING).count(),
@@ -70,7 +73,7 @@ def _work(network: Network) -> dict[str, Any]:
 
 def asset_list(request: HttpRequest, pk: int) -> HttpResponse:
     network = find(request, Network, pk)
-    listed = AssetFilter(request.GET, network.assets.select_related("worst").defer("geometry"))
+    listed = AssetFilter(request.GET, network.assets.defer("geometry"))
     table = RequestConfig(request, paginate={"per_page": 50}).configure(AssetTable(listed.qs))
     return page(request, "asset_list.html", network, filter=listed, table=table)
 
@@ -84,20 +87,22 @@ def priority_list(request: HttpRequest, pk: int) -> HttpResponse:
 
 def places(request: HttpRequest, pk: int) -> JsonResponse:
     """The assets that have a place, for the map."""
-    assets = find(request, Network, pk).assets.filter(geometry__isnull=False).select_related("worst")
+    assets = find(request, Network, pk).assets.filter(geometry__isnull=False)
+    rows = assets.values_list("pk", "name", "kind", "geometry", "band", "grade", "gap").order_by()
+    label, address = cache(grade_label), reverse("asset", args=[0])
     features = [
         {
             "type": "Feature",
-            "geometry": asset.geometry,
+            "geometry": geometry,
             "properties": {
-                "name": asset.name,
-                "url": asset.get_absolute_url(),
-                "kind": asset.kind,
-                "band": asset.band,
-                "label": asset_label(asset),
+                "name": name,
+                "url": address.replace("/0/", f"/{asset}/"),
+                "kind": kind,
+                "band": band,
+                "label": label(grade, band, gap),
             },
         }
-        for asset in assets
+        for asset, name, kind, geometry, band, grade, gap in rows
     ]
     return JsonResponse({"type": "FeatureCollection", "features": features})
 

@@ -32,11 +32,11 @@ class AssetTable(tables.Table):
     gap = _cell("needs", gettext_lazy("Needs"), order_by=("gap", "due_on"))
 
     def render_band(self, record: Asset) -> str:
-        return figures.standing(record) if record.worst else figures.tag(_("No grade"), "unknown")
+        return figures.standing(record) if record.grade else figures.tag(_("No grade"), "unknown")
 
     def order_band(self, assets: QuerySet[Asset], is_descending: bool) -> tuple[QuerySet[Asset], bool]:
         order = Case(*(When(band=band, then=rank) for rank, band in enumerate(WORST_FIRST)))
-        assets = assets.order_by(order, F("worst__index").asc(nulls_last=True), "pk")
+        assets = assets.order_by(order, F("index").asc(nulls_last=True), "pk")
         return assets.reverse() if is_descending else assets, True
 
 

@@ -9,7 +9,7 @@ from inspection import units
 from inspection.condition import priorities
 from inspection.condition.indices import Line, Rating
 from inspection.condition.priorities import Priority, Tier
-from inspection.models import Asset, Band, Condition, Kind, Photo
+from inspection.models import Asset, Band, Condition, Gap, Kind, Photo
 
 INDEX_NAMES = {
     "pci": gettext_lazy("PCI (cracking only)"),
@@ -35,18 +35,15 @@ def index_name(condition: Condition) -> str:
     return str(INDEX_NAMES.get(condition.scheme.index, "")) if condition.scheme else ""
 
 
-def grade_label(condition: Condition) -> str:
-    if not condition.is_graded:
-        return condition.get_gap_display()
-    label = _(condition.grade) if condition.grade else _("No cracks found")
-    return _("%(grade)s so far") % {"grade": label} if condition.band == Band.UNKNOWN else label
+def grade_label(grade: str, band: str, gap: str) -> str:
+    """A good grade that does not speak for the whole is only good "so far"."""
+    if not grade:
+        return str(Gap(gap).label)
+    return _("%(grade)s so far") % {"grade": _(grade)} if band == Band.UNKNOWN else _(grade)
 
 
-def asset_label(asset: Asset) -> str:
-    if asset.worst is None:
-        return asset.get_gap_display()
-    label = grade_label(asset.worst)
-    return label if asset.band == asset.worst.band else _("%(grade)s so far") % {"grade": label}
+def label_of(record: Asset | Condition) -> str:
+    return grade_label(record.grade, record.band, record.gap)
 
 
 def photo_label(photo: Photo) -> str:

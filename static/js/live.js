@@ -8,9 +8,10 @@ const POLL_MS = { least: 500, most: 3000 };
 let latest = 0;
 let saving = 0;
 
+const pageOf = async (response) => new DOMParser().parseFromString(await response.text(), "text/html");
+
 /** Bring the page up to date. Widgets keep their insides, and hear of changes through their data attributes. */
-function morph(html, { keepTyping }) {
-  const page = new DOMParser().parseFromString(html, "text/html");
+function morph(page, { keepTyping }) {
   const fresh = page.querySelector("main[data-revision]");
   if (!fresh) return false;
   const callbacks = {
@@ -35,8 +36,8 @@ function morph(html, { keepTyping }) {
 export async function refresh() {
   const mine = ++latest;
   const response = await fetch(location.href);
-  const html = await response.text();
-  if (mine === latest && !saving && response.ok) morph(html, { keepTyping: true });
+  const page = await pageOf(response);
+  if (mine === latest && !saving && response.ok) morph(page, { keepTyping: true });
 }
 
 export function complain(text = messages.dataset.unsaved) {
@@ -66,10 +67,10 @@ async function submitInPlace(form, submitter) {
   saving += 1;
   try {
     const response = await fetch(location.href, { method: "POST", body: new FormData(form, submitter) });
-    const html = await response.text();
+    const page = await pageOf(response);
     latest += 1;
-    const refused = html.includes('<p class="error">');
-    if (!response.ok || !morph(html, { keepTyping: refused })) complain();
+    const refused = Boolean(page.querySelector("#messages .error"));
+    if (!response.ok || !morph(page, { keepTyping: refused })) complain();
     else if (!refused) document.dispatchEvent(new Event("saved"));
   } catch {
     complain();
