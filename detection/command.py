@@ -40,11 +40,9 @@ def run(options: argparse.Namespace) -> int:
     photos, refused = inputs.gather(options.photos, out=options.out)
     for path, cause in refused:
         _complain(path, cause)
-    failures = len(refused)
+    failures, stems = len(refused), inputs.output_stems(photos, out=options.out)
     try:
-        for outcome in batch.detect_all(
-            inputs.output_stems(photos), out=options.out, method=options.method, mm_per_px=options.mm_per_px
-        ):
+        for outcome in batch.detect_all(stems, out=options.out, method=options.method, mm_per_px=options.mm_per_px):
             if outcome.failed:
                 failures += 1
                 _complain(outcome.photo, outcome.message)

@@ -34,17 +34,23 @@ def gather(arguments: Iterable[Path], *, out: Path) -> tuple[list[Path], list[Re
     return list(photos.values()), refused
 
 
-def output_stems(photos: list[Path]) -> dict[Path, str]:
-    """Each photo's own stem, or where that is taken, the stem with -2, -3 and so on."""
+def output_stems(photos: list[Path], *, out: Path) -> dict[Path, str]:
+    """Each photo's own stem, or the stem with -2, -3 and so on where that is taken or would overwrite an input."""
     stems = {photo: os.fsdecode(os.fsencode(photo.stem)[:_LONGEST_STEM_BYTES]) for photo in photos}
-    natural = {_folded(stem) for stem in stems.values()}
-    uses: Counter[str] = Counter()
+    uses = Counter(
+        _folded(photo.name).removesuffix(suffix)
+        for photo in photos
+        for suffix in OUTPUT_PICTURES
+        if _folded(photo.name).endswith(suffix) and photo.parent.resolve() == out.resolve()
+    )
+    spoken_for = {*uses, *map(_folded, stems.values())}
     for photo, stem in stems.items():
-        uses[_folded(stem)] += 1
-        if uses[_folded(stem)] > 1:
-            while _folded(f"{stem}-{uses[_folded(stem)]}") in natural:
-                uses[_folded(stem)] += 1
-            stems[photo] = f"{stem}-{uses[_folded(stem)]}"
+        key = _folded(stem)
+        uses[key] += 1
+        if uses[key] > 1:
+            while f"{key}-{uses[key]}" in spoken_for:
+                uses[key] += 1
+            stems[photo] = f"{stem}-{uses[key]}"
     return stems
 
 
@@ -63,11 +69,12 @@ def _walk(top: Path, out: Path, refused: list[Refusal]) -> Iterator[Path]:
             for name in subfolders
             if not name.startswith(".") and name not in _SYSTEM_FOLDERS and Path(folder, name).resolve() != out
         )
+        siblings = set(names)
         paths = (Path(folder, name) for name in sorted(names) if not name.startswith("."))
-        yield from (path for path in paths if not _is_earlier_output(path, names) and not _is_sidecar(path))
+        yield from (path for path in paths if not _is_earlier_output(path, siblings) and not _is_sidecar(path))
 
 
-def _is_earlier_output(path: Path, siblings: list[str]) -> bool:
+def _is_earlier_output(path: Path, siblings: set[str]) -> bool:
     return any(
         path.name.endswith(suffix) and f"{path.name.removesuffix(suffix)}.json" in siblings
         for suffix in OUTPUT_PICTURES

@@ -11,7 +11,7 @@ CHORD_REACH = 20  # traced points
 
 
 def describe(tracing: Tracing, probability: Pixels) -> Values:
-    """The (lines, features) that the model reads: how sure the method is, over what length, and how crooked.
+    """The (lines, features) that the model reads: how sure the method is, and how crooked the crack.
 
     A line borrows from its group, the lines that it touches: a faint branch of a sure crack is likely real.
     """
@@ -22,7 +22,7 @@ def describe(tracing: Tracing, probability: Pixels) -> Values:
     group_sureness, wander_px = (
         np.bincount(group, values * lengths_px)[group] / group_px for values in (sureness, _wander_px(lines))
     )
-    return np.column_stack([_logit(sureness), _logit(group_sureness), np.log(group_px), np.log(wander_px + 0.1)])
+    return np.column_stack([_logit(sureness), _logit(group_sureness), np.log(wander_px + 0.1)])
 
 
 def confidences(features: Values) -> Values:

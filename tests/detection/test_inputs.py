@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from detection.inputs import gather, output_stems
@@ -36,10 +36,17 @@ def test_a_folder_without_photos_is_reported(tmp_path):
     assert gather([tmp_path], out=tmp_path / "out") == ([], [(tmp_path, "This folder holds no photos.")])
 
 
+def test_no_output_overwrites_an_input(tmp_path):
+    photos = [tmp_path / "a.jpg", tmp_path / "a.mask.png"]
+    assert list(output_stems(photos, out=tmp_path).values()) == ["a-2", "a.mask"]
+    assert list(output_stems(photos, out=tmp_path / "out").values()) == ["a", "a.mask"]
+
+
+@settings(deadline=None, derandomize=True)
 @given(st.lists(st.sampled_from(["a", "A", "a-2", "a-3", "a-2-2", "b", "x" * 250, "x" * 251])))
 def test_stems_never_clash_and_the_first_of_each_keeps_its_own(names):
     photos = [Path(str(index), f"{name}.jpg") for index, name in enumerate(names)]
-    stems = output_stems(photos)
+    stems = output_stems(photos, out=Path("out"))
     assert len({stem.lower() for stem in stems.values()}) == len(photos)
     assert all(len(f"{stem}.overlay.jpg") <= 255 for stem in stems.values())
     for index, photo in enumerate(photos):

@@ -23,7 +23,7 @@ from detection.training.recipes import SHIPPED
 from detection.training.sources import read_mask, read_photo
 
 TOLERANCE_PX = 4
-ZOOMS = (0.7, 1.0, 1.5, 2.2)  # the held-out photos are few and small, so each is also seen from other distances
+ZOOMS = (1.0, 1.5)  # the held-out photos are few and small, so each is also seen from closer
 
 
 def is_real(lines: Lines, truth: Flags | None) -> Flags:
