@@ -150,12 +150,14 @@ def _identify(stream: BinaryIO) -> signatures.PhotoFormat:
     kind = signatures.photo_format(head)
     if not head:
         raise UnreadablePhotoError("The file is empty.")
-    if signatures.is_camera_raw(head) or (kind and kind.name == "TIFF" and _is_raw_in_tiff(stream)):
+    if signatures.is_camera_raw(head):
         raise UnreadablePhotoError(_RAW_CAUSE)
     if signatures.is_video(head):
         raise UnreadablePhotoError("This is a video. Export its frames as photos.")
     if kind is None:
         raise UnreadablePhotoError("This is not a photo. Use JPEG, PNG, TIFF, WebP or HEIC.")
+    if kind.name == "TIFF":
+        _check_tiff(stream)
     if kind.name == "HEIF":
         import pillow_heif
 
@@ -164,18 +166,24 @@ def _identify(stream: BinaryIO) -> signatures.PhotoFormat:
     return kind
 
 
-def _is_raw_in_tiff(stream: BinaryIO) -> bool:
-    """DNG, NEF and ARW are valid TIFFs whose first page is a thumbnail, which must not pass for the photo."""
-    tags = Image.Exif()
+def _check_tiff(stream: BinaryIO) -> None:
+    """Refuse the TIFFs that Pillow would misread without complaint, or call corrupt when they are not."""
+    exif = Image.Exif()
     stream.seek(0)
     try:
-        tags.load_from_fp(stream)
-        hides_main_image = Base.SubIFDs in tags and tags.get(Base.NewSubfileType) == 1
-        return (
-            Base.DNGVersion in tags or hides_main_image or tags.get(Base.PhotometricInterpretation) in _RAW_PHOTOMETRICS
-        )
+        exif.load_from_fp(stream)
+        tags = dict(exif)
+        is_deep_colour = tags.get(Base.SamplesPerPixel, 1) > 1 and np.max(tags.get(Base.BitsPerSample, 1)) > 8
+        is_float = np.max(tags.get(Base.SampleFormat, 1)) == 3
     except Exception:  # not even a TIFF: opening it will say so
-        return False
+        return
+    # The first page of a DNG, NEF or ARW is a thumbnail, which must not pass for the photo.
+    hides_main_image = Base.SubIFDs in tags and tags.get(Base.NewSubfileType) == 1
+    if Base.DNGVersion in tags or hides_main_image or tags.get(Base.PhotometricInterpretation) in _RAW_PHOTOMETRICS:
+        raise UnreadablePhotoError(_RAW_CAUSE)
+    is_in_raw_planes = tags.get(Base.PlanarConfiguration) == 2 and tags.get(Base.Compression, 1) == 1
+    if is_deep_colour and (is_float or is_in_raw_planes):
+        raise UnreadablePhotoError("This kind of TIFF cannot be read. Export it as interleaved RGB of 8 or 16 bits.")
 
 
 def _tags(image: Image.Image, directory: IFD | None = None) -> dict[int, object]:
@@ -213,6 +221,8 @@ def _to_8_bits(image: Image.Image) -> Image.Image:
     whites = (1, 255, 65535) if image.mode == "F" else (4095, 65535)  # survey cameras store 12 bits in 16
     brightest = float(values.max())
     values *= 255 / next((white for white in whites if brightest <= white), brightest)
+    if _tags(image).get(Base.PhotometricInterpretation) == 0:  # white is zero, which Pillow undoes only at 8 bits
+        np.subtract(255, values, out=values)
     return Image.fromarray(values.round(out=values).clip(0, 255, out=values).astype(np.uint8))
 
 

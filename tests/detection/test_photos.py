@@ -127,9 +127,16 @@ def test_a_stream_is_left_open_and_rewound(read):
     ],
 )
 @pytest.mark.parametrize("read", [read_header, verify, decode])
+@pytest.mark.filterwarnings("ignore:Corrupt EXIF")
 def test_a_bad_file_is_refused_with_its_cause(read, content, cause):
     with pytest.raises(UnreadablePhotoError, match=cause):
         read(io.BytesIO(content))
+
+
+def test_deep_colour_in_separate_planes_is_refused_and_not_scrambled():
+    whole = saved(Image.fromarray(UPRIGHT), "TIFF", tiffinfo={Base.PlanarConfiguration: 2}).getvalue()
+    with pytest.raises(UnreadablePhotoError, match="kind of TIFF"):
+        decode(io.BytesIO(whole.replace(struct.pack("<3H", 8, 8, 8), struct.pack("<3H", 16, 16, 16))))
 
 
 def test_a_dng_is_not_passed_off_as_its_thumbnail():
