@@ -6,7 +6,7 @@ from torch.nn import functional
 
 from detection.training.labels import Label
 
-_BELIEF = {Label.UNKNOWN: 0.0, Label.DOUBTFUL: 0.4, Label.FRINGE: 0.35}
+_BELIEF = {Label.UNKNOWN: 0.0, Label.DOUBTFUL: 0.4, Label.FRINGE: 0.7}
 _ALARM_CELL_PX = 16
 _ALARMS_PER_CROP = 3
 

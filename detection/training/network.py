@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import torch
 from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
@@ -22,8 +23,17 @@ class ConvNorm(nn.Module):
         self.relu = relu
 
     def forward(self, x: Tensor) -> Tensor:
-        x = self.bn(self.conv(x))
+        x = self.bn(self._convolve(x))
         return functional.relu(x) if self.relu else x
+
+    def _convolve(self, x: Tensor) -> Tensor:
+        if self.conv.groups == 1 or x.is_cuda:
+            return self.conv(x)
+        # On a CPU, depthwise gradients in channels-last bfloat16 take longer than the rest of the network.
+        with torch.autocast("cpu", enabled=False):
+            weight = self.conv.weight.flatten().view(self.conv.weight.shape)
+            y = self.conv._conv_forward(x.float().contiguous(), weight, None)
+        return y.to(x.dtype, memory_format=torch.channels_last)
 
 
 class Bottleneck(nn.Module):

@@ -23,8 +23,8 @@ class Recipe:
     learning_rate: float = 0.003
     encoder_rate: float = 0.4  # as a share of the learning rate
     weight_decay: float = 0.05
-    line_weight: float = 0.15
-    alarm_weight: float = 0.15
+    line_weight: float = 0.05
+    alarm_weight: float = 0.3
 
 
 SHIPPED = Recipe(
