@@ -46,6 +46,7 @@ SHOWN = {
     "cracked": (_("With cracks"), Q(crack_count__gt=0)),
     "check": (_("With cracks to check"), Q(to_check__gt=0)),
     "unscaled": (_("Without a scale"), Q(mm_per_px=None)),
+    "loose": (_("Without a section"), Q(section=None)),
     "retake": (_("To retake"), Q(gap__in=(Gap.RETAKE, Gap.COARSE))),
     "dates": (_("From another week"), OTHER_DAY),
     "failed": (_("Failed"), Q(gap=Gap.FAILED)),

@@ -33,8 +33,8 @@ def length() -> Unit:
     return Unit("ft", FOOT_M) if _us.get() else Unit("m", 1)
 
 
-def crack_length(millimetres: float) -> str:
-    """Short cracks read better in the unit of widths."""
+def span(millimetres: float) -> str:
+    """Short lengths read better in the unit of widths."""
     return width().show(millimetres) if millimetres < 1000 * length().size else length().show(millimetres / 1000)
 
 

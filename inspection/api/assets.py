@@ -5,7 +5,7 @@ from typing import Any
 from django_filters import rest_framework as filters
 from rest_framework import viewsets
 
-from inspection.api.base import RecordSerializer, RecordViewSet, VisibleViewSet
+from inspection.api.base import IdFilter, RecordSerializer, RecordViewSet, VisibleViewSet
 from inspection.editing.assets import save_asset, save_section, save_survey
 from inspection.filters import AssetFilter
 from inspection.models import Asset, Network, Role, Section, Survey
@@ -39,7 +39,7 @@ class AssetSerializer(RecordSerializer):
 
 
 class NetworkAssetFilter(AssetFilter):
-    network = filters.NumberFilter()
+    network = IdFilter()
 
 
 class Assets(RecordViewSet):
@@ -56,7 +56,7 @@ class Assets(RecordViewSet):
 
 
 class OfAssetFilter(filters.FilterSet):
-    asset = filters.NumberFilter()
+    asset = IdFilter()
 
 
 class SectionSerializer(RecordSerializer):

@@ -3,9 +3,12 @@
 import errno
 from typing import Any, ClassVar, cast
 
+from django import forms
 from django.core.exceptions import ValidationError as DjangoValidationError
+from django.core.validators import MaxValueValidator
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
+from django_filters import rest_framework as filters
 from rest_framework import permissions, serializers, status, views, viewsets
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -23,6 +26,13 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
         detail = _("The server's disk is full. Nothing was stored; send it again once there is room.")
         return Response({"detail": detail}, status.HTTP_507_INSUFFICIENT_STORAGE)
     return views.exception_handler(error, context)
+
+
+class IdFilter(filters.NumberFilter):
+    field_class = forms.IntegerField
+
+    def get_max_validator(self) -> MaxValueValidator:
+        return MaxValueValidator(2**63 - 1)
 
 
 class VisibleKey(serializers.PrimaryKeyRelatedField):

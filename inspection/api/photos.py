@@ -14,7 +14,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from inspection.access import require, user_of
-from inspection.api.base import RecordSerializer, RecordViewSet, VisibleKey
+from inspection.api.base import IdFilter, RecordSerializer, RecordViewSet, VisibleKey
 from inspection.api.results import ResultsSerializer
 from inspection.editing import photos as editing
 from inspection.filters import PhotoFilter
@@ -62,8 +62,8 @@ class ReceiptSerializer(serializers.Serializer):
 
 
 class PhotosFilter(PhotoFilter):
-    network = filters.NumberFilter()
-    survey = filters.NumberFilter()
+    network = IdFilter()
+    survey = IdFilter()
     sha256 = filters.CharFilter()
     unfiled = filters.BooleanFilter("survey", "isnull")
 
@@ -93,8 +93,6 @@ class Photos(RecordViewSet):
         photo, given = serializer.instance, serializer.validated_data
         this = Photo.objects.filter(pk=photo.pk)
         if given.get("survey", photo.survey) != photo.survey:
-            if photo.survey:
-                require(self.request, photo, Role.ENGINEER)
             editing.move(this, given["survey"], given.get("section"))
         elif given.get("section", photo.section) != photo.section:
             editing.move(this, photo.survey, given["section"])

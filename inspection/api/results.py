@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from django_filters import rest_framework as filters
 from rest_framework import mixins, serializers, viewsets
 
-from inspection.api.base import RecordSerializer, VisibleViewSet
+from inspection.api.base import IdFilter, RecordSerializer, VisibleViewSet
 from inspection.filters import PriorityFilter
 from inspection.grading.cracks import GradedCrack, graded_cracks
 from inspection.models import Condition, Photo
@@ -98,10 +98,10 @@ class ConditionSerializer(RecordSerializer):
 
 
 class ConditionFilter(filters.FilterSet):
-    network = filters.NumberFilter()
-    asset = filters.NumberFilter("survey__asset")
-    section = filters.NumberFilter()
-    survey = filters.NumberFilter()
+    network = IdFilter()
+    asset = IdFilter("survey__asset")
+    section = IdFilter()
+    survey = IdFilter()
 
 
 class Conditions(VisibleViewSet, viewsets.ReadOnlyModelViewSet):
@@ -129,7 +129,7 @@ class PrioritySerializer(ConditionSerializer):
 
 
 class NetworkPriorityFilter(PriorityFilter):
-    network = filters.NumberFilter()
+    network = IdFilter()
 
 
 class Priorities(VisibleViewSet, mixins.ListModelMixin):

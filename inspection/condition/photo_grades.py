@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from detection.patterns import net_pattern
@@ -11,6 +11,8 @@ from inspection.condition.severity import Doubt, Severity, grade
 from inspection.condition.standards import PIXELS_ACROSS, Scheme
 
 LARGEST_BLOCK_MM = 3000
+SMALLEST_NET_M2 = 0.09  # a square foot: a smaller tangle is a few cracks, and shows no spacing
+LEAST_PIECES_FOR_SPACING = 3
 SURE_FROM = 0.5
 
 
@@ -52,13 +54,24 @@ def uncertainty_mm(width_px: float, uncertainty_px: float, scale: Calibration) -
     return scale.mm_per_px * math.hypot(uncertainty_px, width_px * scale.uncertainty)
 
 
-def standing_nets(cracks: Sequence[Measured]) -> set[int]:
-    """The nets of which the engineer has rejected less than half."""
-    balance: defaultdict[int, float] = defaultdict(float)
+def standing_nets(cracks: Sequence[Measured], nets: Sequence[Net], scale: Calibration | None) -> dict[int, Net]:
+    """The nets that count, by index. Each shrinks by the share of its length that was rejected, and ends at half."""
+    whole: defaultdict[int, float] = defaultdict(float)
+    kept: defaultdict[int, float] = defaultdict(float)
     for crack in cracks:
         if crack.net is not None:
-            balance[crack.net] += -crack.length_px if crack.rejected else crack.length_px
-    return {net for net, kept in balance.items() if kept > 0}
+            whole[crack.net] += crack.length_px
+            kept[crack.net] += 0 if crack.rejected else crack.length_px
+    shares = {index: kept[index] / length for index, length in whole.items() if kept[index] > length / 2}
+    standing = {index: replace(nets[index], area_px2=nets[index].area_px2 * share) for index, share in shares.items()}
+    if scale is None:
+        return standing
+    return {
+        index: net
+        for index, net in standing.items()
+        if net.piece_size_px * scale.mm_per_px <= LARGEST_BLOCK_MM
+        and net.area_px2 * (scale.mm_per_px / 1000) ** 2 >= SMALLEST_NET_M2
+    }
 
 
 def grade_cracks(
@@ -66,31 +79,39 @@ def grade_cracks(
 ) -> list[Severity | None]:
     """Each crack's severity, or None if it is rejected or has no width in millimetres.
 
-    The cracks of a net that the standard books by area share the net's severity.
+    The cracks of a net that the standard books by area share the net's severity, unless one is gauged as worse.
     """
     widths = [None if crack.rejected else _width(crack, scale, scheme, sharp) for crack in cracks]
-    members: defaultdict[int, list[tuple[float, Width]]] = defaultdict(list)
+    members: defaultdict[int | None, list[tuple[float, Width]]] = defaultdict(list)
     for crack, width in zip(cracks, widths, strict=True):
-        if width and crack.net is not None:
+        if width:
             members[crack.net].append((crack.length_px, width))
 
-    spacings = {net: nets[net].piece_size_px * scale.mm_per_px for net in standing_nets(cracks)} if scale else {}
-    by_area = {}
-    for net, spacing_mm in spacings.items():
-        distress = net_pattern(spacing_mm).value
-        if distress in scheme.rules and spacing_mm <= LARGEST_BLOCK_MM:
-            by_area[net] = _grade(distress, scheme, _mean(members[net]), pieces=nets[net].pieces)
+    by_area: dict[int | None, Severity] = {}
+    spacings_mm: dict[int | None, float] = {}
+    if scale:
+        for index, net in standing_nets(cracks, nets, scale).items():
+            piece_mm = net.piece_size_px * scale.mm_per_px
+            if (distress := net_pattern(piece_mm).value) in scheme.rules:
+                by_area[index] = _grade(distress, scheme, _mean(members[index]), pieces=net.pieces)
+            elif net.pieces >= LEAST_PIECES_FOR_SPACING:
+                spacings_mm[index] = piece_mm
 
-    severities: list[Severity | None] = []
-    for crack, width in zip(cracks, widths, strict=True):
-        net = -1 if crack.net is None else crack.net
-        if width is None:
-            severities.append(None)
-        else:
-            unsure = crack.confidence < SURE_FROM and crack.gauge_width_mm is None
-            linear = _grade("linear", scheme, width, unsure=unsure, spacing_mm=spacings.get(net))
-            severities.append(by_area.get(net, linear))
-    return severities
+    def severity(crack: Measured, width: Width) -> Severity:
+        of_net = by_area.get(crack.net)
+        if crack.gauge_width_mm is None:
+            unsure = crack.confidence < SURE_FROM
+            return of_net or _grade("linear", scheme, width, unsure=unsure, spacing_mm=spacings_mm.get(crack.net))
+        own = _grade("linear", scheme, width)
+        return of_net if of_net and of_net.level.rank >= own.level.rank else own
+
+    return [severity(crack, width) if width else None for crack, width in zip(cracks, widths, strict=True)]
+
+
+def graded_width_mm(crack: Measured, scale: Calibration | None, scheme: Scheme) -> float:
+    """The crack's own width, of the kind that the standard goes by, or 0 if there is none."""
+    width = _width(crack, scale, scheme, sharp=True)
+    return width.mm if width else 0
 
 
 def _width(crack: Measured, scale: Calibration | None, scheme: Scheme, sharp: bool) -> Width | None:

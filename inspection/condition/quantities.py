@@ -1,6 +1,6 @@
 """Quantities of distress: booked per photo, added up per section."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping
 from typing import TypedDict
 
 from inspection.condition.photo_grades import Measured, Net
@@ -24,7 +24,7 @@ def total(bookings: Iterable[Booking]) -> list[Booking]:
     return [rows[key] for key in sorted(rows)]
 
 
-def book(graded: Iterable[tuple[Measured, Severity]], nets: Sequence[Net], *, mm_per_px: float) -> list[Booking]:
+def book(graded: Iterable[tuple[Measured, Severity]], nets: Mapping[int, Net], *, mm_per_px: float) -> list[Booking]:
     """Book one photo's cracks. A net's area is booked once, and its cracks are not booked as linear too."""
     m_per_px = mm_per_px / 1000
     rows, booked_nets = [], set()

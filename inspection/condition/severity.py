@@ -13,6 +13,7 @@ class Doubt(StrEnum):
     TOO_FINE = "too_fine"
     POOR_PHOTO = "poor_photo"
     UNSURE = "unsure"
+    SPACING = "spacing"
     MAY_SPALL = "may_spall"
 
 
@@ -23,7 +24,7 @@ class Severity:
     level: Level
     basis: str  # "width", "pieces" or "spacing"
     value: float  # of the basis
-    width_mm: float
+    uncertainty_mm: float  # of the width
     doubts: tuple[Doubt, ...]
 
 
@@ -46,10 +47,12 @@ def grade(
             basis, value, level = "spacing", spacing_mm, closer
 
     doubts = [Doubt.UNSURE] if unsure else []
+    if basis == "spacing":
+        doubts.append(Doubt.SPACING)
     if basis == "width":
         doubts += width_doubts
         if rule.level_for(width_mm - uncertainty_mm) != rule.level_for(width_mm + uncertainty_mm):
             doubts.append(Doubt.ASTRIDE)
     if rule.refer_over_mm is not None and width_mm > rule.refer_over_mm:
         doubts.append(Doubt.MAY_SPALL)
-    return Severity(distress, rule, level, basis, value, width_mm, tuple(doubts))
+    return Severity(distress, rule, level, basis, value, uncertainty_mm, tuple(doubts))

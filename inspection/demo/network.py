@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from inspection import geography
 from inspection.editing.assets import save_asset
 from inspection.jobs.waking import enqueue
-from inspection.models import Asset, DemoSite, Job, Network
+from inspection.models import Asset, DemoSite, Job, Network, Photo
 
 NAME = "Demo network (made up)"
 METRES_PER_DEGREE = math.radians(geography.EARTH_RADIUS_M)
@@ -33,6 +34,11 @@ def load() -> Network:
             if entry["spots"]:
                 _plan_surveys(asset, entry, number, years=entry.get("years", plan["years"]))
     return network
+
+
+def real_photos(network: Network) -> QuerySet[Photo]:
+    """Those that people uploaded into the demo."""
+    return network.photos.exclude(uploaded_by=None)
 
 
 def _position(origin: list[float], east_m: float, north_m: float) -> list[float]:

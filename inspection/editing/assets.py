@@ -2,6 +2,7 @@
 
 from datetime import date
 
+from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -53,28 +54,41 @@ def _shape(asset: Asset) -> tuple[object, ...]:
 
 
 def _reshape(asset: Asset, before: Asset) -> None:
-    """Sections that nobody has edited or photographed follow a corrected size. Others are people's work, and stay."""
+    """Sections that nobody has edited follow a corrected size. Others are people's work, and must still fit."""
 
     def outline(sections: list[Section]) -> list[tuple[object, ...]]:
         return [(s.name, s.start_m, s.length_m, s.width_m, s.material, s.standard) for s in sections]
 
-    untouched = outline(list(asset.sections.all())) == outline(first_sections(before))
-    if untouched and not Photo.objects.filter(section__asset=asset).exists():
+    sections, fresh = list(asset.sections.all()), first_sections(asset)
+    untouched = outline(sections) == outline(first_sections(before))
+    if untouched and len(fresh) == len(sections):
+        for old, new in zip(sections, fresh, strict=True):
+            new.pk = old.pk
+            _store_section(new)
+    elif untouched and not Photo.objects.filter(section__asset=asset).exists():
         asset.sections.all().delete()
-        Section.objects.bulk_create(first_sections(asset))
+        Section.objects.bulk_create(fresh)
+    elif outside := [section.name for section in sections if section.overhangs(asset)]:
+        message = _("%(names)s would end beyond the asset. Shorten or delete sections first.")
+        raise ValidationError({"length_m": message % {"names": ", ".join(outside[:5])}})
+    asset.surveys.update(stale=True)
 
 
 def save_section(section: Section) -> None:
-    """Photos whose spot is no longer on the section go back to being unplaced."""
     with transaction.atomic():
-        section.save()
-        half_m = section.width_m / 2 + 0.01
-        section.photos.exclude(
-            station_m__range=(section.start_m - 0.01, section.end_m + 0.01), offset_m__range=(-half_m, half_m)
-        ).update(station_m=None, offset_m=0)
-        grading.mark_stale(section.photos.all())
+        _store_section(section)
         grading.summarise_asset(section.asset)
     grading.catch_up(section.asset.network_id)
+
+
+def _store_section(section: Section) -> None:
+    """Photos whose spot is no longer on the section go back to being unplaced."""
+    section.save()
+    half_m = section.width_m / 2 + 0.01
+    section.photos.exclude(
+        station_m__range=(section.start_m - 0.01, section.end_m + 0.01), offset_m__range=(-half_m, half_m)
+    ).update(station_m=None, offset_m=0)
+    grading.mark_stale(section.photos.all())
 
 
 def save_survey(survey: Survey, *, day: date | None) -> None:

@@ -11,9 +11,10 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from inspection import grading
+from inspection import grading, units
 from inspection.jobs.waking import enqueue
 from inspection.models import Analysis, Asset, Crack, Gap, Photo, Review, Section, Survey, User
+from inspection.models.photos import COARSEST_MM_PER_PX, FINEST_MM_PER_PX
 from inspection.models.surveys import SAME_VISIT
 
 TYPED_UNCERTAINTY = 0.02
@@ -38,7 +39,11 @@ def two_point_scale(photo: Photo, points: Sequence[Sequence[float]], distance_mm
     span_px = math.dist(*points)
     if span_px < SHORTEST_SPAN_PX:
         raise ValidationError(_("The two points must be at least 20 pixels apart."))
-    Photo._meta.get_field("mm_per_px").run_validators(distance_mm / span_px)
+    if not FINEST_MM_PER_PX <= distance_mm / span_px <= COARSEST_MM_PER_PX:
+        least, most = (units.width().show(span_px * limit) for limit in (FINEST_MM_PER_PX, COARSEST_MM_PER_PX))
+        raise ValidationError(
+            _("The distance must be between %(least)s and %(most)s.") % {"least": least, "most": most}
+        )
     return {
         "mm_per_px": distance_mm / span_px,
         "scale_source": Photo.ScaleSource.POINTS,
@@ -76,7 +81,7 @@ def check_section(section: Section | None, asset: Asset | None) -> None:
         raise ValidationError({"section": _("That section is not part of this asset.")})
 
 
-def move(photos: QuerySet[Photo], survey: Survey | None, section: Section | None) -> None:
+def move(photos: QuerySet[Photo], survey: Survey | None, section: Section | None) -> int:
     """To a survey, or back to the unfiled ones. A photo that changes section loses its place on the drawing."""
     check_section(section, survey.asset if survey else None)
     if survey and photos.exclude(network=survey.asset.network_id).exists():
@@ -88,6 +93,7 @@ def move(photos: QuerySet[Photo], survey: Survey | None, section: Section | None
         (leaving.exclude(section=section) if section else leaving).update(**UNPLACED)
         _set(leaving, survey=survey, section=section)
     _regrade(leaving)
+    return len(moved)
 
 
 def file_by_date(photos: QuerySet[Photo], asset: Asset, section: Section | None, *, day: date | None) -> list[Survey]:
@@ -122,7 +128,9 @@ def place(photo: Photo, section: Section | None, station_m: float | None, offset
         if section is None:
             raise ValidationError({"section": _("Choose the section that the photo is placed on.")})
         if not section.start_m - 0.01 <= station_m <= section.end_m + 0.01:
-            raise ValidationError({"station_m": _("This station is outside the section.")})
+            ends = {"start": units.length().show(section.start_m), "end": units.length().show(section.end_m)}
+            message = _("This section's stations run from %(start)s to %(end)s, counted from the asset's start.")
+            raise ValidationError({"station_m": message % ends})
         if abs(offset_m) > section.width_m / 2 + 0.01:
             raise ValidationError({"offset_m": _("This offset is outside the section.")})
     placement = {"station_m": station_m, "offset_m": offset_m, "rotation_deg": rotation_deg % 360}

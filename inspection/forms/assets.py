@@ -3,20 +3,15 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from inspection.condition import standards
 from inspection.forms.fields import DayInput, PlaceField, form_field
-from inspection.models import Asset, Material, Section, Survey
-from inspection.models.assets import FIELDS_BY_KIND
+from inspection.models import Asset, Section, Survey
+from inspection.models.assets import FIELDS_BY_KIND, choices_for
 
 COMMON = ("name", "code", "length_m", "width_m", "material", "standard", "importance", "interval_months", "geometry")
 
 
 def _offer_for_kind(form: "forms.ModelForm[Any]", kind: str, blank: list[tuple[str, Any]]) -> None:
-    materials = [
-        (value, label) for value, label in Material.choices if kind == "bridge" or value in ("asphalt", "concrete")
-    ]
-    keys = [(key, name) for key, name in standards.choices() if kind in standards.standard(key).kinds]
-    for name, choices in (("material", materials), ("standard", keys)):
+    for name, choices in choices_for(kind).items():
         form.fields[name].choices = blank + choices  # type: ignore[attr-defined]
 
 

@@ -13,13 +13,17 @@ from inspection import geography, units
 
 
 class NumberField(forms.FloatField):
-    """Takes a decimal comma too, unless it could be a thousands separator."""
+    """Takes fractions such as 1 1/16, and a decimal comma unless it could be a thousands separator."""
 
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**{"widget": forms.TextInput({"inputmode": "decimal", "autocomplete": "off"}), **kwargs})
 
     def to_python(self, value: Any) -> Any:
-        text = re.sub(r"\s", "", "" if value is None else str(value))
+        text = "" if value is None else str(value).strip()
+        if fraction := re.fullmatch(r"(?:(\d{1,4})[ -])?(\d{1,3})/([1-9]\d{0,2})", text):
+            whole, above, below = map(int, fraction.groups("0"))
+            return whole + above / below
+        text = re.sub(r"(?<=\d)\s(?=\d{3}\b)", "", text)
         if re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", text):
             message = _("“%(text)s” could be two numbers. Write %(whole)s or %(part)s.")
             spellings = {"text": text, "whole": text.replace(",", ""), "part": text.replace(",", ".")}
@@ -31,7 +35,8 @@ class NumberField(forms.FloatField):
 
 
 class MeasureField(NumberField):
-    """Shown and typed in the user's units, cleaned to the stored unit."""
+    """Shown and typed in the user's units, cleaned to the stored unit. One more digit is shown than is kept, so
+    that saving a converted figure unchanged leaves it exactly as it was."""
 
     def __init__(self, *, unit: Callable[[], units.Unit] = units.length, **kwargs: Any) -> None:
         self.unit = unit
@@ -43,10 +48,12 @@ class MeasureField(NumberField):
 
     def to_python(self, value: Any) -> Any:
         number = super().to_python(value)
-        return None if number is None else number * self.unit().size
+        return None if number is None else float(f"{number * self.unit().size:.7g}")
 
     def prepare_value(self, value: Any) -> Any:
-        return super().prepare_value(round(value / self.unit().size, 3) if isinstance(value, int | float) else value)
+        return super().prepare_value(
+            float(f"{value / self.unit().size:.8g}") if isinstance(value, int | float) else value
+        )
 
 
 class PlaceField(forms.CharField):

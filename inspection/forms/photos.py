@@ -65,9 +65,9 @@ class ReviewForm(forms.Form):
 
 
 class SelectionForm(forms.Form):
-    """The ticked photos of a list, or all of it."""
+    """The ticked photos of a list, or all of it up to the newest one that the page knew of."""
 
-    everything = forms.BooleanField(required=False)
+    everything = forms.IntegerField(required=False, min_value=1)
     photos = forms.ModelMultipleChoiceField(Photo.objects.none(), required=False)
 
     def __init__(self, *args: Any, listed: QuerySet[Photo], **kwargs: Any) -> None:
@@ -75,8 +75,8 @@ class SelectionForm(forms.Form):
         self.listed = self.fields["photos"].queryset = listed  # type: ignore[attr-defined]
 
     def clean(self) -> dict[str, Any]:
-        if self.cleaned_data.get("everything"):
-            return {"photos": self.listed}
+        if newest := self.cleaned_data.get("everything"):
+            return {"photos": self.listed.filter(pk__lte=newest)}
         if not self.errors and not self.cleaned_data["photos"]:
             raise ValidationError(_("Tick the photos first."))
         return self.cleaned_data

@@ -1,20 +1,22 @@
 """An asset's standing and its sections' priorities, from its conditions."""
 
 from collections import defaultdict
-from datetime import timedelta
+from datetime import date
+
+from dateutil.relativedelta import relativedelta
 
 from inspection.condition import priorities, trends
 from inspection.models import Asset, Band, Condition, Gap, Network
 from inspection.models.outcomes import most_pressing
+from inspection.models.surveys import SAME_VISIT
 
 WORST_FIRST = [Band.POOR, Band.FAIR, Band.UNKNOWN, Band.GOOD]
-DAYS_PER_MONTH = 365.25 / 12
+SHARE_TO_CLEAR = 0.5  # of the area in which damage was seen
 
 
 def summarise_asset(asset: Asset) -> None:
-    """A section stands at its latest graded survey: later photos that cannot be graded do not hide a known defect."""
     conditions = Condition.objects.filter(survey__asset=asset)
-    history = list(conditions.select_related("survey").order_by("survey__date", "survey"))
+    history = list(conditions.select_related("survey").order_by("survey__date", "survey_id"))
     by_section: defaultdict[int | None, list[Condition]] = defaultdict(list)
     for condition in history:
         condition.survey.asset = asset
@@ -23,31 +25,68 @@ def summarise_asset(asset: Asset) -> None:
     if None in by_section and _superseded(by_section, sections):
         del by_section[None]
 
-    current = [rows[-1] for all_rows in by_section.values() if (rows := [row for row in all_rows if row.is_graded])]
     conditions.filter(is_current=True).update(is_current=False, loss_per_year=None, tier=None, score=None)
-    for condition in current:
-        _rank(condition, by_section[condition.section_id])
-
-    latest = [rows[-1] for rows in by_section.values()]
-    gaps = {condition.gap for condition in latest}
+    current, gaps = [], set()
+    for rows in by_section.values():
+        last_visit = [row for row in rows if rows[-1].survey.date - row.survey.date <= SAME_VISIT]
+        gaps |= {row.gap for row in last_visit}
+        if standing := _standing(rows):
+            _rank(standing, rows)
+            current.append(standing)
+            if standing not in last_visit:
+                gaps.add(Gap.THIN)
     if sections - by_section.keys():
         gaps.add(Gap.UNSEEN)
+    if sections and None in by_section:
+        gaps.add(Gap.LOOSE)
+
     asset.gap = most_pressing(gaps) if history else Gap.UNSURVEYED
     worst = min(current, key=badness, default=None)
     asset.band, asset.grade, asset.index = (worst.band, worst.grade, worst.index) if worst else (Band.UNKNOWN, "", None)
-    if asset.band == Band.GOOD and (Gap.UNSEEN in gaps or any(row.band == Band.UNKNOWN for row in latest)):
+    if asset.band == Band.GOOD and asset.gap:
         asset.band = Band.UNKNOWN
     asset.surveyed_on = history[-1].survey.date if history else None
-    asset.due_on = asset.surveyed_on and asset.surveyed_on + timedelta(round(asset.interval_months * DAYS_PER_MONTH))
+    inspected_on = _inspected_on(by_section)
+    asset.due_on = inspected_on and inspected_on + relativedelta(months=asset.interval_months)
     asset.save(update_fields=["gap", "band", "grade", "index", "surveyed_on", "due_on"])
     Network.changed(asset.network_id)
 
 
+def _standing(history: list[Condition]) -> Condition | None:
+    """The latest graded row, except that known damage is only cleared by a later visit that could have seen it."""
+    standing = None
+    for row in history:
+        if row.is_graded and (standing is None or _replaces(row, standing)):
+            standing = row
+    return standing
+
+
+def _replaces(row: Condition, earlier: Condition) -> bool:
+    if row.survey.date - earlier.survey.date <= SAME_VISIT:
+        return badness(row) < badness(earlier)
+    if earlier.band in (Band.POOR, Band.FAIR) and badness(row)[0] > badness(earlier)[0]:
+        return not row.gap and row.seen_m2 >= SHARE_TO_CLEAR * earlier.seen_m2
+    return True
+
+
+def _inspected_on(by_section: dict[int | None, list[Condition]]) -> date | None:
+    """Of the section that has waited longest. Photos that show nothing are no inspection."""
+    days = {
+        section: row.survey.date
+        for section, rows in by_section.items()
+        for row in rows
+        if row.is_graded or row.gap == Gap.BY_EYE
+    }
+    whole = days.pop(None, None)
+    return max(filter(None, [whole, min(days.values(), default=None)]), default=None)
+
+
 def _superseded(by_section: dict[int | None, list[Condition]], sections: set[int]) -> bool:
-    """Photos of no known section stop counting once every section has been graded on a later day."""
-    day = by_section[None][-1].survey.date
+    """Photos of no known section stop counting once every section has been fully graded at a later visit."""
+    after = by_section[None][-1].survey.date + SAME_VISIT
     return bool(sections) and all(
-        any(row.is_graded and row.survey.date > day for row in by_section.get(section, [])) for section in sections
+        any(row.is_graded and not row.gap and row.survey.date > after for row in by_section.get(section, []))
+        for section in sections
     )
 
 
@@ -55,7 +94,9 @@ def _rank(condition: Condition, history: list[Condition]) -> None:
     comparable = [
         (row.survey.date, row.index)
         for row in history
-        if row.index is not None and row.model_versions == condition.model_versions
+        if row.index is not None
+        and row.survey.date <= condition.survey.date
+        and row.model_versions == condition.model_versions
     ]
     condition.is_current = True
     condition.loss_per_year = trends.loss_per_year(comparable)

@@ -64,13 +64,12 @@ def graded_cracks(photo: Photo, *, with_lines: bool = True) -> list[GradedCrack]
         sharp = photo.analysis.quality == Quality.OK
         severities = photo_grades.grade_cracks(measured, nets_of(photo), scale=scale, scheme=scheme, sharp=sharp)
 
-    net_patterns = {}
-    for index in photo_grades.standing_nets(measured):
-        net = photo.analysis.nets[index]
-        if not scale:
-            net_patterns[index] = net["pattern"]
-        elif (piece_mm := net["piece_size_px"] * scale.mm_per_px) <= photo_grades.LARGEST_BLOCK_MM:
-            net_patterns[index] = net_pattern(piece_mm).value
+    net_patterns = {
+        index: net_pattern(net.piece_size_px * scale.mm_per_px).value
+        if scale
+        else photo.analysis.nets[index]["pattern"]
+        for index, net in photo_grades.standing_nets(measured, nets_of(photo), scale).items()
+    }
 
     def pattern(crack: Crack) -> str:
         in_net = None if crack.net is None else net_patterns.get(crack.net)

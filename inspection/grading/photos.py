@@ -5,6 +5,7 @@ from collections import defaultdict
 import shapely
 
 from detection.results import Quality
+from inspection.condition.photo_grades import graded_width_mm, standing_nets
 from inspection.condition.quantities import book
 from inspection.condition.severity import Doubt
 from inspection.grading.cracks import GradedCrack, graded_cracks, nets_of
@@ -19,7 +20,9 @@ DERIVED = (
 
 
 def summarise_photo(photo: Photo) -> None:
-    cracks = [each for each in graded_cracks(photo) if not each.measured.rejected]
+    found = graded_cracks(photo)
+    cracks = [each for each in found if not each.measured.rejected]
+    scale, scheme = photo.calibration, photo.scheme
     graded = [(each.measured, each.severity) for each in cracks if each.severity]
     severities = [severity for _, severity in graded]
     worst = max((severity.level for severity in severities), key=lambda level: level.rank, default=None)
@@ -28,7 +31,7 @@ def summarise_photo(photo: Photo) -> None:
     photo.gap = _gap(photo, has_cracks=bool(cracks))
     photo.crack_count = len(cracks)
     photo.worst_rank, photo.worst_level = (worst.rank, worst.name) if worst else (0, "")
-    photo.widest_mm = max((severity.width_mm for severity in severities), default=0)
+    photo.widest_mm = max((graded_width_mm(each.measured, scale, scheme) for each in cracks if scheme), default=0)
     photo.to_check = sum(bool(severity.doubts) for severity in severities)
     photo.may_spall = any(Doubt.MAY_SPALL in severity.doubts for severity in severities)
     photo.sketch = _sketch(cracks, SKETCH_SIZE / max(photo.width_px, photo.height_px))
@@ -36,7 +39,8 @@ def summarise_photo(photo: Photo) -> None:
     # A poor photo cannot show that a surface is sound, but a crack that it does show is not dropped.
     if photo.analysis and photo.mm_per_px and photo.scheme and (cracks or photo.gap != Gap.RETAKE):
         photo.seen_m2 = photo.width_px * photo.height_px * (photo.mm_per_px / 1000) ** 2
-        photo.bookings = book(graded, nets_of(photo), mm_per_px=photo.mm_per_px)
+        nets = standing_nets([each.measured for each in found], nets_of(photo), scale)
+        photo.bookings = book(graded, nets, mm_per_px=photo.mm_per_px)
     photo.save(update_fields=["stale", *DERIVED])
 
 

@@ -8,8 +8,6 @@ from inspection.models import Band, Condition, Gap, Section, Survey
 from inspection.models.assets import grading_basis
 from inspection.models.outcomes import most_pressing
 
-# Photos in these states may hide a worse grade, so their section cannot be called good.
-CLOUDED = {Gap.NEEDS_SCALE, Gap.FAILED, Gap.WAITING, Gap.COARSE}
 SUMMARY = ("section", "taken_on", "gap", "to_check", "may_spall", "seen_m2", "bookings", "worst_rank", "widest_mm")
 
 
@@ -46,7 +44,10 @@ def _condition(survey: Survey, section: Section | None, photos: list[dict[str, A
     if scheme and (seen_m2 or worst_rank):
         rating = indices.rate(bookings, seen_m2, scheme, worst_rank=worst_rank)
         index, grade, band = rating.index, rating.grade, rating.band
-    if band == Band.GOOD and gaps & CLOUDED:
+    extent = section or survey.asset
+    if seen_m2 > 1.1 * extent.length_m * extent.width_m:
+        gaps.add(Gap.OVERSIZE)
+    if band == Band.GOOD and any(gaps):  # what was not graded may be worse
         band = Band.UNKNOWN
     return {
         "standard": standard,

@@ -33,7 +33,7 @@ class Destination:
 
 
 def receive(file: "File[Any]", to: Destination, *, by: User | None, mm_per_px: float | None = None) -> Receipt:
-    name = (file.name or "photo")[-255:]
+    name = (file.name or "photo").replace("%22", '"')[-255:]  # as browsers escape it
     if file.size > settings.MAX_PHOTO_BYTES:
         return _refuse(name, to, _("The file is over the limit of 1 GB."))
     digest = hashlib.sha256()
@@ -101,6 +101,8 @@ def _duplicate(name: str, to: Destination, twin: Photo) -> Receipt:
     else:
         where = {"name": twin.name, "asset": twin.survey.asset, "survey": twin.survey}
         message = _("Already uploaded as %(name)s: %(asset)s, %(survey)s.") % where
+        if to.survey and to.survey != twin.survey:
+            message += " " + _("To move it here, unfile it there first.")
     _note_skipped(name, to, message, twin)
     return Receipt("duplicate", message, twin)
 

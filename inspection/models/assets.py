@@ -1,4 +1,5 @@
 from collections.abc import Collection
+from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import models
@@ -23,7 +24,7 @@ class Kind(models.TextChoices):
 
 class Material(models.TextChoices):
     ASPHALT = "asphalt", _("Asphalt")
-    CONCRETE = "concrete", _("Concrete, plain or reinforced")
+    CONCRETE = "concrete", _("Concrete")
     PRESTRESSED = "prestressed", _("Prestressed concrete")
     STEEL = "steel", _("Steel")
     TIMBER = "timber", _("Timber")
@@ -100,7 +101,7 @@ class Asset(InNetwork):
                 raise ValidationError({"length_m": _("Give the length, or both ends on the map, up to 200 km apart.")})
 
     def clean(self) -> None:
-        _check_standard(self.standard, self.kind)
+        _check_basis(self, self.kind)
         twins = Asset.objects.filter(network=self.network_id, code=self.code).exclude(pk=self.pk)
         if self.code and (twin := twins.first()):
             raise ValidationError({"code": _("%(name)s already has this code.") % {"name": twin.name}})
@@ -132,9 +133,12 @@ class Section(InNetwork):
     def end_m(self) -> float:
         return self.start_m + self.length_m
 
+    def overhangs(self, asset: Asset) -> bool:
+        return self.end_m > asset.length_m + 0.05
+
     def clean(self) -> None:
-        _check_standard(self.standard, self.asset.kind)
-        if self.length_m and self.start_m is not None and self.end_m > self.asset.length_m + 0.05:
+        _check_basis(self, self.asset.kind)
+        if self.length_m and self.start_m is not None and self.overhangs(self.asset):
             raise ValidationError({"length_m": _("The section would end beyond its asset.")})
 
 
@@ -143,6 +147,16 @@ def grading_basis(asset: Asset, section: Section | None) -> tuple[str, str]:
     return (section and section.standard) or asset.standard, (section and section.material) or asset.material
 
 
-def _check_standard(key: str, kind: str) -> None:
-    if key in dict(standards.choices()) and kind not in standards.standard(key).kinds:
-        raise ValidationError({"standard": _("This standard is not for this kind of asset.")})
+def choices_for(kind: str) -> dict[str, list[tuple[str, Any]]]:
+    """The materials and standards that suit a kind of asset."""
+    materials = Material if kind == Kind.BRIDGE else (Material.ASPHALT, Material.CONCRETE)
+    return {
+        "material": [(material.value, material.label) for material in materials],
+        "standard": [(key, name) for key, name in standards.choices() if kind in standards.standard(key).kinds],
+    }
+
+
+def _check_basis(record: Asset | Section, kind: str) -> None:
+    for name, choices in choices_for(kind).items():
+        if getattr(record, name) not in ("", *dict(choices)):
+            raise ValidationError({name: _("This is not for this kind of asset.")})

@@ -54,7 +54,7 @@ class Condition(InNetwork):
     @property
     def share_seen(self) -> float:
         extent = self.section or self.survey.asset
-        return min(1, self.seen_m2 / (extent.length_m * extent.width_m))
+        return self.seen_m2 / (extent.length_m * extent.width_m)
 
     @property
     def scheme(self) -> standards.Scheme | None:

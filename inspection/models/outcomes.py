@@ -18,12 +18,15 @@ class Gap(models.TextChoices):
 
     NEEDS_SCALE = "needs_scale", _("Cracks found, needs a scale")
     FAILED = "failed", _("Analysis failed")
+    OVERSIZE = "oversize", _("Photos add up to more than the surface: check scale and overlap")
     BY_EYE = "by_eye", _("Not graded by crack width: judge by eye")
     COARSE = "coarse", _("Too coarse to show fine cracks")
-    RETAKE = "retake", _("Could not tell: retake")
+    RETAKE = "retake", _("Too poor to judge, needs a retake")
     UNSCALED = "unscaled", _("No cracks found, needs a scale")
     WAITING = "waiting", _("Being analysed")
     UNFILED = "unfiled", _("Not filed yet")
+    THIN = "thin", _("The latest survey saw too little to clear earlier cracks")
+    LOOSE = "loose", _("Photos need a section")
     UNSEEN = "unseen", _("Not all sections surveyed")
     UNSURVEYED = "unsurveyed", _("Not surveyed")
 

@@ -12,7 +12,8 @@ from inspection.models.networks import InNetwork, Network, User
 from inspection.models.outcomes import Band, Gap
 from inspection.models.surveys import Survey
 
-SCALE_LIMITS = between(0.001, 500)
+FINEST_MM_PER_PX, COARSEST_MM_PER_PX = 0.001, 500
+SCALE_LIMITS = between(FINEST_MM_PER_PX, COARSEST_MM_PER_PX)
 SKETCH_SIZE = 400  # a sketch's coordinates run to this along the photo's longer side
 
 
@@ -95,6 +96,14 @@ class Photo(InNetwork):
     def sketch_box(self) -> tuple[int, int]:
         zoom = SKETCH_SIZE / max(self.width_px, self.height_px)
         return max(1, round(self.width_px * zoom)), max(1, round(self.height_px * zoom))
+
+    @property
+    def size_mm(self) -> tuple[float, float] | None:
+        return (self.width_px * self.mm_per_px, self.height_px * self.mm_per_px) if self.mm_per_px else None
+
+    @property
+    def booked_length_m(self) -> float:
+        return sum(booking["length_m"] for booking in self.bookings)
 
     @property
     def tone(self) -> int | str:

@@ -26,9 +26,9 @@ class Survey(InNetwork):
     """One visit to one asset."""
 
     class DatedBy(models.TextChoices):
-        PERSON = "person", _("typed")
-        CAMERA = "camera", _("from the camera")
-        OPENING = "opening", _("the day it was opened, as no photo gives one")
+        PERSON = "person", _("Date typed in")
+        CAMERA = "camera", _("Date from the camera")
+        OPENING = "opening", _("Dated the day it was opened, until a camera gives the date")
 
     network_path = "asset__network"
 

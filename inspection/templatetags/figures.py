@@ -15,7 +15,7 @@ from inspection.wording import conditions, severity
 register = template.Library()
 NONE = "–"
 
-for function in (conditions.advice, conditions.index_name, conditions.quantity, severity.rule_fired):
+for function in (conditions.advice, conditions.index_name, conditions.quantity, severity.rule_fired, units.span):
     register.filter(function.__name__, function)
 
 

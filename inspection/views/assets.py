@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from inspection.access import find
 from inspection.editing.assets import save_asset, save_section
 from inspection.forms.assets import AssetForm, SectionForm
-from inspection.models import Asset, Condition, Kind, Network, Role, Section
+from inspection.models import Asset, Condition, Gap, Kind, Network, Role, Section, Survey
 from inspection.models.assets import DEFAULTS_BY_KIND
 from inspection.views import crack_map, history
 from inspection.views.overview import tiles
@@ -38,10 +38,18 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         visits=visits,
         with_photos=with_photos,
         shown=shown,
-        gap_survey=next((each.survey for each in latest.values() if each.gap == asset.gap), None),
+        gap_survey=_survey_to_mend(asset, visits),
         charts=history.charts(visits),
         **crack_map.context(asset, sections, shown, conditions),
     )
+
+
+def _survey_to_mend(asset: Asset, visits: list[history.Visit]) -> Survey | None:
+    for visit in visits:
+        for condition in visit.conditions:
+            if asset.gap in (condition.gap, Gap.THIN) or (asset.gap == Gap.LOOSE and condition.section is None):
+                return visit.survey
+    return None
 
 
 def add(request: HttpRequest, pk: int, kind: str) -> HttpResponse:

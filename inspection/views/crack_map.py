@@ -23,7 +23,7 @@ def context(
     dots = placed.values_list("section", "station_m", "offset_m", "worst_rank")[PICTURES : PICTURES + DOTS]
     unit = units.length()
     drawing = {
-        "length": max([asset.length_m, *(section.end_m for section in sections)]),
+        "length": asset.length_m,
         "unit": {"symbol": unit.symbol, "size": unit.size},
         "sections": [
             {

@@ -5,6 +5,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from inspection.access import find
+from inspection.demo import network as demo
 from inspection.editing import deletion
 from inspection.models import Asset, Network, Photo, Role, Section, Survey
 from inspection.views.pages import page
@@ -21,7 +22,13 @@ def confirm(request: HttpRequest, pk: int, model: type[Deletable]) -> HttpRespon
         return redirect(parent)
     photo_count = 0 if isinstance(record, Photo | Section) else deletion.photos_of(record).count()
     return page(
-        request, "delete.html", record.owner, record=record, photo_count=photo_count, is_section=model is Section
+        request,
+        "delete.html",
+        record.owner,
+        record=record,
+        photo_count=photo_count,
+        real_count=demo.real_photos(record).count() if isinstance(record, Network) and record.is_demo else 0,
+        is_section=model is Section,
     )
 
 

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from inspection import units
 from inspection.grading.assets import badness
-from inspection.models import Condition, Survey
+from inspection.models import Band, Condition, Survey
 from inspection.models.outcomes import Gap, most_pressing
 from inspection.wording.conditions import index_name
 
@@ -32,6 +32,10 @@ class Visit:
     @property
     def worst(self) -> Condition | None:
         return min((each for each in self.conditions if each.is_graded), key=badness, default=None)
+
+    @property
+    def is_conclusive(self) -> bool:
+        return any(condition.band != Band.UNKNOWN for condition in self.conditions)
 
     @property
     def gap(self) -> str:
@@ -58,7 +62,7 @@ def visits(surveys: list[Survey], conditions: list[Condition]) -> list[Visit]:
 
 def charts(newest_first: list[Visit]) -> dict[str, Any] | None:
     """Cracking is charted per area seen, so that taking more photos does not look like deterioration."""
-    graded = [visit for visit in reversed(newest_first) if visit.seen_m2]
+    graded = [visit for visit in reversed(newest_first) if visit.seen_m2 and visit.is_conclusive]
     if not graded:
         return None
     length, area = units.length(), units.area()
@@ -75,7 +79,7 @@ def charts(newest_first: list[Visit]) -> dict[str, Any] | None:
         for level in sorted({level for each in lengths for level in each})
     ]
 
-    conditions = [condition for visit in graded for condition in visit.conditions if condition.is_graded]
+    conditions = [condition for visit in graded for condition in visit.conditions if condition.band != Band.UNKNOWN]
     indexed = [condition for condition in conditions if condition.index is not None]
     criticals = {condition.facts.critical_index for condition in indexed}
     width = units.width()

@@ -51,7 +51,10 @@ def form_page(
 ) -> HttpResponse:
     """Show the form, or save it and go to the record or URL that `save` returns."""
     if form.is_valid():
-        return redirect(save(form))
+        try:
+            return redirect(save(form))
+        except ValidationError as error:
+            form.add_error(None, error)
     return page(request, template, network, form=form, **context)
 
 

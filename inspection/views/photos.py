@@ -53,7 +53,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _viewer(photo: Photo, cracks: list[GradedCrack], selected: GradedCrack | None) -> dict[str, Any]:
-    unit = units.length()
+    length, width, mm = units.length(), units.width(), photo.mm_per_px
     return {
         "width": photo.width_px,
         "height": photo.height_px,
@@ -63,8 +63,7 @@ def _viewer(photo: Photo, cracks: list[GradedCrack], selected: GradedCrack | Non
         "lines": reverse("lines", args=[photo.analysis_id]) if photo.analysis_id else None,
         "ranks": "".join("x" if each.measured.rejected else str(each.rank) for each in cracks),
         "selected": selected and selected.crack.number,
-        "unit": unit.symbol if photo.mm_per_px else "px",
-        "unitsPerPixel": photo.mm_per_px / 1000 / unit.size if photo.mm_per_px else 1,
+        "units": [(length.symbol, mm / 1000 / length.size), (width.symbol, mm / width.size)] if mm else [("px", 1)],
         "hints": [_("Click the first point."), _("Click the second point."), _("Now type the distance between them.")],
     }
 

@@ -3,8 +3,9 @@
 from typing import Any
 
 from django.contrib import messages
+from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Max, Q, QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -22,8 +23,7 @@ from inspection.models import Asset, Condition, Gap, Network, Photo, Role, Surve
 from inspection.views.pages import cleaned, errors_as_messages, form_page, page, posted
 
 PER_PAGE = 48
-ROLES = {"scale": Role.CREW, "scale-rest": Role.CREW, "section": Role.CREW, "file": Role.CREW}
-ROLES |= {"unfile": Role.ENGINEER, "delete": Role.ENGINEER}
+ROLES = dict.fromkeys(("scale", "scale-rest", "section", "file", "unfile"), Role.CREW) | {"delete": Role.ENGINEER}
 
 
 def detail(request: HttpRequest, pk: int) -> HttpResponse:
@@ -39,6 +39,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         survey=survey,
         conditions=survey.conditions.select_related("section").order_by("section__start_m", "section"),
         sections=sections,
+        loose=survey.photos.filter(section=None).count() if sections else 0,
         skipped=survey.skipped_files.all(),
         **_grid(request, listed),
     )
@@ -59,6 +60,7 @@ def _grid(request: HttpRequest, listed: PhotoFilter) -> dict[str, Any]:
         unscaled=Count("pk", filter=Q(mm_per_px=None)),
         waiting=Count("pk", filter=Q(gap=Gap.WAITING)),
         dated=Count("taken_on"),
+        newest=Max("pk"),
         other_days=Count("pk", filter=OTHER_DAY),
     )
     photos = Paginator(listed.qs.prefetch_related("section").defer("bookings"), PER_PAGE).get_page(
@@ -80,13 +82,14 @@ def _act(request: HttpRequest, network: Network, survey: Survey | None, listed: 
         if action == "scale":
             _scale(request, photos)
         elif action == "delete":
+            count = photos.count()
             deletion.delete_photos(photos)
+            messages.success(request, ngettext("%d photo deleted.", "%d photos deleted.", count) % count)
         elif action == "unfile":
             editing.move(photos, None, None)
             return redirect("tray", network.pk)
         elif survey:
-            section = cleaned(SectionChoiceForm(request.POST, sections=survey.asset.sections.all()))["section"]
-            editing.move(photos, survey, section)
+            _set_section(request, survey, photos)
         else:
             return _file(request, network, photos)
     return redirect(request.get_full_path())
@@ -95,6 +98,15 @@ def _act(request: HttpRequest, network: Network, survey: Survey | None, listed: 
 def _scale(request: HttpRequest, photos: QuerySet[Photo]) -> None:
     count = editing.change(photos, **editing.typed_scale(cleaned(ScaleForm(request.POST))["mm_per_px"]))
     messages.success(request, ngettext("Scale set for %d photo.", "Scale set for %d photos.", count) % count)
+
+
+def _set_section(request: HttpRequest, survey: Survey, photos: QuerySet[Photo]) -> None:
+    section = cleaned(SectionChoiceForm(request.POST, sections=survey.asset.sections.all()))["section"]
+    if section is None:
+        raise ValidationError(_("Choose the section first."))
+    count = editing.move(photos, survey, section)
+    message = ngettext("%(count)d photo is now in %(section)s.", "%(count)d photos are now in %(section)s.", count)
+    messages.success(request, message % {"count": count, "section": section})
 
 
 def _file(request: HttpRequest, network: Network, photos: QuerySet[Photo]) -> HttpResponse:
@@ -129,4 +141,8 @@ def _form(request: HttpRequest, survey: Survey, **context: Any) -> HttpResponse:
 
 def worksheet(request: HttpRequest, pk: int) -> HttpResponse:
     condition = find(request, Condition, pk)
-    return page(request, "worksheet.html", condition.network, condition=condition, rating=condition.rating)
+    photos = condition.survey.photos.filter(section=condition.section).order_by("-worst_rank", "-widest_mm", "pk")
+    listed = Paginator(photos.defer("sketch"), PER_PAGE).get_page(request.GET.get("page"))
+    return page(
+        request, "worksheet.html", condition.network, condition=condition, rating=condition.rating, photos=listed
+    )

@@ -42,7 +42,12 @@ class AssetTable(tables.Table):
 
 class PriorityTable(tables.Table):
     tier = _cell("urgency", gettext_lazy("Urgency"), order_by=("tier", "-score"))
-    asset = _cell("where", gettext_lazy("Where"), order_by=("survey__asset__name", "section__start_m"))
+    asset = _cell(
+        "where",
+        gettext_lazy("Where"),
+        attrs={"td": {"class": "where"}},
+        order_by=("survey__asset__name", "section__start_m"),
+    )
     index = _cell("grade", gettext_lazy("Grade"))
     reason = _cell("reason", gettext_lazy("What and why"), orderable=False)
     score = _cell("score", gettext_lazy("Score"), attrs=NUMBER)
@@ -56,7 +61,7 @@ class CrackTable(tables.Table):
 
     number = tables.Column("#", accessor="crack__number")
     rank = tables.Column(gettext_lazy("Severity"), initial_sort_descending=True)
-    pattern = tables.Column(gettext_lazy("Pattern"))
+    pattern = tables.Column(gettext_lazy("Pattern"), attrs=WIDE_ONLY)
     length = tables.Column(
         gettext_lazy("Length"), accessor="crack__length_px", attrs=NUMBER, initial_sort_descending=True
     )
@@ -81,15 +86,18 @@ class CrackTable(tables.Table):
         if record.measured.rejected:
             return figures.tag(_("Rejected"), "unknown")
         if record.severity is None:
-            return figures.tag(_("None"), 0)
+            return figures.tag(_("Not graded") if record.scale else _("No scale"), 0)
         level = figures.tag(_(record.severity.level.name), record.rank)
+        if record.measured.gauge_width_mm is not None:
+            gauged = _("gauged %(width)s") % {"width": units.width().show(record.measured.gauge_width_mm)}
+            level = format_html("{}<small>{}</small>", level, gauged)
         return format_html('{} <span class="check">{}</span>', level, _("check")) if record.severity.doubts else level
 
     def render_pattern(self, value: str) -> str:
         return str(PATTERNS[value])
 
     def render_length(self, value: float, record: GradedCrack) -> str:
-        return units.PIXELS.show(value) if record.length_mm is None else units.crack_length(record.length_mm)
+        return units.PIXELS.show(value) if record.length_mm is None else units.span(record.length_mm)
 
     def render_mean(self, value: float, record: GradedCrack) -> str:
         return _width(value, record.mean_width_mm)

@@ -69,6 +69,8 @@ def advice(condition: Condition) -> Advice | None:
         sentences.append(_worst_cracks(condition, rating))
     else:
         sentences.append(_main_distress(condition, max(rating.lines, key=lambda line: line.cost or 0, default=None)))
+        if condition.worst_rank > max((line.level.rank for line in rating.lines), default=0):
+            sentences.append(_unbooked(condition))
     if condition.to_check:
         check = ngettext("%d crack is to be checked.", "%d cracks are to be checked.", condition.to_check)
         sentences.append(check % condition.to_check)
@@ -76,15 +78,22 @@ def advice(condition: Condition) -> Advice | None:
 
 
 def _worst_cracks(condition: Condition, rating: Rating) -> str:
-    length_m = sum(line.booking["length_m"] for line in rating.lines if line.level.rank == condition.worst_rank)
+    worst = [line for line in rating.lines if line.level.rank == condition.worst_rank]
+    if not worst:
+        return _unbooked(condition)
     figures = {
-        "length": units.crack_length(length_m * 1000),
+        "length": units.span(1000 * sum(line.booking["length_m"] for line in worst)),
         "level": _(rating.grade),
         "width": units.width().show(condition.widest_mm, digits=2),
     }
-    if not length_m:
-        return _("%(level)s cracking, gauged at %(width)s.") % figures
+    if worst[0].rule.level_for(condition.widest_mm).rank < condition.worst_rank:
+        return _("%(length)s of cracking is %(level)s by its close spacing; the widest is %(width)s.") % figures
     return _("%(length)s of %(level)s cracking seen; the widest is %(width)s.") % figures
+
+
+def _unbooked(condition: Condition) -> str:
+    level = _(condition.scheme.level_names[condition.worst_rank]) if condition.scheme else ""
+    return _("A crack gauged as %(level)s is in no quantity, as its photo has no scale.") % {"level": level}
 
 
 def _main_distress(condition: Condition, line: Line | None) -> str:
@@ -102,7 +111,7 @@ def _why(condition: Condition, facts: priorities.Facts, tier: Tier) -> str:
     if tier == Tier.SAFETY:
         if facts.kind == Kind.RUNWAY:
             return _("Cracks this wide on a runway may shed loose pieces.")
-        return _("Cracks this wide in prestressed concrete may expose the strands.")
+        return _("Such cracks in prestressed concrete may expose the strands.")
     if facts.index is None or facts.critical_index is None:
         return ""
     figures: dict[str, object] = {"index": round(facts.index), "critical": facts.critical_index}
@@ -129,7 +138,7 @@ def _action(facts: priorities.Facts, tier: Tier) -> str:
         return _("Check for loose pieces, then patch") if facts.kind == Kind.RUNWAY else _("Structural review")
     if tier == Tier.ROUTINE:
         return _("Monitor")
-    if facts.band != Band.POOR:
+    if facts.band != Band.POOR and (facts.worst_rank < 3 or tier == Tier.PRESERVE):
         return _("Seal the cracks")
     if facts.kind == Kind.BRIDGE:
         return _("Find the cause, then inject")

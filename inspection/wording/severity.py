@@ -9,6 +9,7 @@ DOUBTS = {
     Doubt.TOO_FINE: gettext_lazy("It is under 3 pixels wide, too fine to measure well. Use a gauge or a closer photo."),
     Doubt.POOR_PHOTO: gettext_lazy("The photo is poor, so the width may be wrong."),
     Doubt.UNSURE: gettext_lazy("This may not be a crack at all. If it is not, reject it."),
+    Doubt.SPACING: gettext_lazy("The spacing of its net decides, not its width. A gauge width overrules that."),
     Doubt.MAY_SPALL: gettext_lazy("It is wide enough to spall. Loose pieces would make it High: look for them."),
 }
 PATTERNS = {
@@ -34,6 +35,8 @@ def rule_fired(severity: Severity) -> str:
     value = show(severity.value)
     if any(each.limit not in (None, severity.value) and show(each.limit or 0) == value for each in rule.levels):
         value = width.show(severity.value, digits=6)  # rounded, it would seem to be on the limit
+    if severity.basis == "width" and severity.uncertainty_mm:
+        value += f" ± {width.number(severity.uncertainty_mm, digits=2)}"
     if severity.basis == "spacing":
         limits = [_("up to %(limit)s") % {"limit": show(level.spacing_to_mm or 0)}]
     else:

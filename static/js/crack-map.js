@@ -60,7 +60,7 @@ class CrackMap extends Widget {
     this.prompt = this.appendChild(element("p", { className: "map-note", hidden: true }, this.dataset.prompt));
     this.map.on("zoomend", () => this.drawShapes()).on("moveend", () => this.drawLabels());
     this.map.on("click", ({ latlng }) => this.placing && this.place(this.placing, latlng));
-    document.addEventListener("click", ({ target }) => target.dataset.place && this.ask(target.dataset.place));
+    document.addEventListener("click", ({ target }) => target.dataset.place && this.ask({ id: target.dataset.place, section: Number(target.dataset.section) }));
     document.addEventListener("keydown", ({ key }) => key === "Escape" && this.ask(null));
   }
 
@@ -101,7 +101,7 @@ class CrackMap extends Widget {
       L.marker([centres.get(photo.section) + photo.offset, photo.station], options)
         .on("click", (event) => (this.placing ? this.place(this.placing, this.map.mouseEventToLatLng(event.originalEvent)) : location.assign(photo.url)))
         .on("keypress", (event) => event.originalEvent.key === "Enter" && location.assign(photo.url))
-        .on("dragend", ({ target }) => this.place(photo.id, target.getLatLng()))
+        .on("dragend", ({ target }) => this.place(photo, target.getLatLng()))
         .addTo(this.shapes);
     }
   }
@@ -136,9 +136,11 @@ class CrackMap extends Widget {
 
   async place(photo, { lat, lng }) {
     const section = this.drawing.sections.find((each) => each.start <= lng && lng <= each.end && Math.abs(lat - each.centre) <= each.width / 2);
-    if (!section) return this.drawShapes();
+    const before = this.drawing.sections.find((each) => each.id === photo.section) ?? section;
+    const question = () => this.dataset.question.replace(/\{(\w+)\}/g, (_, end) => (end === "from" ? before : section).name);
+    if (!section || (section !== before && !confirm(question()))) return this.drawShapes();
     this.ask(null);
-    const response = await fetch(`${this.dataset.saveUrl}${photo}/`, {
+    const response = await fetch(`${this.dataset.saveUrl}${photo.id}/`, {
       method: "PATCH",
       headers: { "Content-Type": "application/json", "X-CSRFToken": csrfToken() },
       body: JSON.stringify({ section: section.id, station_m: Number(lng.toFixed(2)), offset_m: Number((lat - section.centre).toFixed(2)) }),

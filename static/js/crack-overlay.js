@@ -46,7 +46,7 @@ export class CrackOverlay {
     return this.visible ? found : null;
   }
 
-  draw({ origin, zoom, highlighted, unit, unitsPerPixel }) {
+  draw({ origin, zoom, highlighted, units }) {
     const { canvas } = this;
     const ratio = devicePixelRatio;
     [canvas.width, canvas.height] = [canvas.clientWidth * ratio, canvas.clientHeight * ratio];
@@ -58,7 +58,7 @@ export class CrackOverlay {
     pen.setTransform(zoom * ratio, 0, 0, zoom * ratio, origin.x * ratio, origin.y * ratio);
     if (this.visible && this.nets) {
       stroke(this.nets, "#ffffffb0", 1, [5, 5]);
-      for (const number of highlighted) if (this.lines[number - 1]) stroke(pathOf([this.lines[number - 1]]), "#ffffffe0", 7);
+      for (const number of highlighted) if (this.lines[number - 1]) stroke(pathOf([this.lines[number - 1]]), zoom > 2 ? "#ffffff60" : "#ffffffe0", 7);
       for (const [rank, path] of this.paths) {
         if (rank === "x") stroke(path, "#c9d1db", 1.5, [2, 5]);
         else stroke(path, this.colours[rank], 2.2);
@@ -69,6 +69,7 @@ export class CrackOverlay {
     stroke(ends, "#17222f", 12);
     stroke(ends, "#ffc23d", 8);
 
+    const [unit, unitsPerPixel] = units.find(([, each]) => (60 / zoom) * each > 0.5) ?? units.at(-1);
     const span = roundStep((60 / zoom) * unitsPerPixel);
     const [length, bottom] = [(span / unitsPerPixel) * zoom, canvas.clientHeight - 12];
     pen.setTransform(ratio, 0, 0, ratio, 0, 0);

@@ -3,10 +3,12 @@ import { Idiomorph } from "../vendor/idiomorph/idiomorph.esm.js";
 
 const main = document.querySelector("main");
 const messages = document.getElementById("messages");
-const USERS_OWN = new Set(["value", "checked", "selected"]);
+const edited = new Set();
 const POLL_MS = { least: 500, most: 3000 };
 let latest = 0;
 let saving = 0;
+let failures = 0;
+let leaving = false;
 
 const pageOf = async (response) => new DOMParser().parseFromString(await response.text(), "text/html");
 
@@ -21,8 +23,9 @@ function morph(page, { keepTyping }) {
       return false;
     },
     beforeAttributeUpdated(name, node) {
-      const typed = node.matches("input:not([type=hidden]), select, option, textarea") || node.closest("#two-points");
-      return name !== "open" && !(keepTyping && typed && USERS_OWN.has(name));
+      const typed = edited.has(node.closest("select") ?? node) || node.matches("[type=checkbox]") || node.closest("#two-points");
+      const usersOwn = name === "value" ? !node.matches("option, [type=checkbox]") : ["checked", "selected"].includes(name);
+      return name !== "open" && !(keepTyping && typed && usersOwn);
     },
     beforeNodeRemoved: (node) => !node.dataset?.loaded,
   };
@@ -56,9 +59,11 @@ async function poll(wait) {
       changed = String(revision) !== main.dataset.revision;
       if (changed) await refresh();
     }
+    failures = 0;
   } catch {
-    // Offline or signed out: the next turn tries again.
+    failures += 1;
   }
+  document.getElementById("offline").hidden = failures < 3;
   const next = changed || main.querySelector(".tone-busy") ? POLL_MS.least : Math.min(wait * 1.5, POLL_MS.most);
   setTimeout(poll, next, next);
 }
@@ -71,7 +76,11 @@ async function submitInPlace(form, submitter) {
     latest += 1;
     const refused = Boolean(page.querySelector("#messages .error"));
     if (!response.ok || !morph(page, { keepTyping: refused })) complain();
-    else if (!refused) document.dispatchEvent(new Event("saved"));
+    else if (!refused) {
+      edited.clear();
+      document.activeElement.blur();
+      document.dispatchEvent(new Event("saved"));
+    }
   } catch {
     complain();
   } finally {
@@ -81,12 +90,17 @@ async function submitInPlace(form, submitter) {
 
 document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm;
-  if (question && !confirm(question)) event.preventDefault();
+  if (leaving || (question && !confirm(question))) event.preventDefault();
   else if ("inline" in event.target.dataset) {
     event.preventDefault();
     submitInPlace(event.target, event.submitter);
+  } else {
+    leaving = true; // a second click must not make a second record
+    setTimeout(() => (leaving = false), 10_000);
   }
 });
+addEventListener("pageshow", () => (leaving = false));
+document.addEventListener("input", (event) => edited.add(event.target));
 document.addEventListener("change", (event) => event.target.closest("[data-submit-on-change]")?.submit());
 document.addEventListener("click", (event) => {
   for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(event.target);

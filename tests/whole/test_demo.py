@@ -17,7 +17,7 @@ def test_the_demo_loads_shows_growth_fits_a_phone_and_goes_again(server, page):
 
     assets = {asset["code"]: asset for asset in server.api("GET", "assets/")["results"]}
     assert {asset["band"] for asset in assets.values()} == {"good", "fair", "poor", "unknown"}
-    for code in ("DEMO-B2", "DEMO-RW1", "DEMO-R1"):
+    for code in ("DEMO-B1", "DEMO-RW1", "DEMO-R1"):
         lengths = {}
         for condition in server.api("GET", f"conditions/?asset={assets[code]['id']}")["results"]:
             lengths.setdefault(condition["date"], []).extend(row["length_m"] for row in condition["quantities"])

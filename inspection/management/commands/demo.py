@@ -23,6 +23,8 @@ class Command(BaseCommand):
             call_command("migrate", verbosity=0)
         if remove:
             for network in Network.objects.filter(is_demo=True):
+                if demo.real_photos(network).exists():
+                    raise CommandError("People have uploaded photos into the demo. Remove it from its own page.")
                 deletion.delete(network)
             self.stdout.write("The demo network is gone.")
             return

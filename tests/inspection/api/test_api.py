@@ -95,3 +95,7 @@ def test_a_revoked_token_is_refused(api, engineer):
 def test_the_schema_is_valid_and_complete(db, tmp_path):
     call_command("spectacular", "--validate", "--fail-on-warn", "--file", tmp_path / "schema.yml")
     assert "/api/v1/photos/{id}/results/" in (tmp_path / "schema.yml").read_text()
+
+
+def test_an_absurd_id_is_refused(api):
+    assert "survey" in api("get", f"photos/?survey={10**25}", status=400)

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from inspection import units
 from inspection.condition import standards
-from inspection.condition.photo_grades import Calibration, Measured, Net, grade_cracks
+from inspection.condition.photo_grades import Calibration, Measured, Net, grade_cracks, standing_nets
 from inspection.condition.quantities import book
 from inspection.condition.severity import Doubt
 from inspection.wording.severity import rule_fired
@@ -78,7 +78,7 @@ def test_the_scale_decides_what_a_net_is(mm_per_px, distress):
 def test_a_net_is_booked_once_by_area_and_not_by_length_too():
     cracks, nets = [crack(3, net=0), crack(4, net=0), crack(3)], [Net(2e6, 500, 8)]
     severities = grade_cracks(cracks, nets, scale=Calibration(1, 0), scheme=ROAD)
-    booked = {row["distress"]: row for row in book(zip(cracks, severities, strict=True), nets, mm_per_px=1)}
+    booked = {row["distress"]: row for row in book(zip(cracks, severities, strict=True), {0: nets[0]}, mm_per_px=1)}
     assert (booked["block"]["area_m2"], booked["linear"]["length_m"]) == (pytest.approx(2), pytest.approx(1))
 
 
@@ -88,9 +88,24 @@ def test_a_mostly_rejected_net_is_no_net():
     assert (kept.distress, rejected) == ("linear", [None, None])
 
 
-def test_close_spacing_worsens_a_bridge_crack():
-    severity = grade(crack(2, net=0), BRIDGE, 0.1, [Net(1e6, 2000, 5)])
-    assert (severity.level.name, severity.basis) == ("CS3", "spacing")
+def test_close_spacing_worsens_a_bridge_crack_until_it_is_gauged():
+    net = Net(2e7, 2000, 5)
+    severity = grade(crack(2, net=0), BRIDGE, 0.1, [net])
+    assert (severity.level.name, severity.basis, severity.doubts) == ("CS3", "spacing", (Doubt.SPACING,))
+    assert grade(crack(2, net=0, gauge_width_mm=0.2), BRIDGE, 0.1, [net]).level.name == "CS1"
+
+
+@pytest.mark.parametrize("net", [Net(2e7, 2000, 0), Net(3e5, 200, 6)], ids=["no closed pieces", "a few centimetres"])
+def test_a_tangle_shows_no_spacing(net):
+    assert grade(crack(2, net=0), BRIDGE, 0.1, [net]).level.name == "CS1"
+
+
+def test_a_net_yields_to_the_engineer():
+    cracks = [crack(3, net=0), crack(3, net=0), crack(3, net=0, gauge_width_mm=90), crack(3, net=0, rejected=True)]
+    nets, scale = [Net(2e6, 200, 4)], Calibration(1, 0)
+    graded = grade_cracks(cracks, nets, scale=scale, scheme=ROAD)[1:3]
+    assert [(each.distress, each.level.name) for each in graded] == [("alligator", "Low"), ("linear", "High")]
+    assert standing_nets(cracks, nets, scale)[0].area_px2 == 1.5e6
 
 
 def test_the_rule_is_told_in_the_readers_units():

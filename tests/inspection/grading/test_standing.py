@@ -3,12 +3,14 @@
 from datetime import date
 
 import pytest
+from django.core.exceptions import ValidationError
 
 from inspection import grading
 from inspection.editing import assets, deletion, photos
 from inspection.grading.cracks import graded_cracks
 from inspection.models import Analysis, Asset, Condition, Photo
 from inspection.models.conditions import ranked
+from inspection.wording.conditions import advice
 
 
 def standing(survey):
@@ -107,6 +109,7 @@ def test_a_new_model_is_not_deterioration(make, version, falling):
 def test_photos_of_no_known_section_count_until_every_section_is_seen_later(make):
     road = make.asset(length_m=1000)
     make.photo(make.survey(road, date(2022, 1, 1)), [50, 50], mm_per_px=2)
+    assert Asset.objects.get().gap == "loose"
     later = make.survey(road, date(2023, 1, 1))
     for section, band in zip(road.sections.all(), ["poor", "good"], strict=True):
         make.photo(later, section=section, mm_per_px=2)
@@ -144,3 +147,61 @@ def test_deleting_a_section_keeps_its_photos(make):
     survey = make.survey()
     deletion.delete(make.photo(survey, [50], mm_per_px=2).section)
     assert (survey.photos.get().section, standing(survey)[0]) == (None, "poor")
+
+
+@pytest.mark.parametrize("widths", [([30], []), ([], [30])])
+def test_of_two_surveys_in_one_visit_the_worse_stands(make, widths):
+    bridge = make.asset("bridge")
+    for each in widths:
+        make.photo(survey := make.survey(bridge), each, mm_per_px=0.1)
+    assert standing(survey) == ("poor", "")
+
+
+@pytest.mark.parametrize(
+    ("later", "expected"),
+    [
+        ({"mm_per_px": 0.1}, ("good", "")),
+        ({"mm_per_px": 8}, ("poor", "coarse")),
+        ({"mm_per_px": 0.1, "size": (400, 300)}, ("poor", "thin")),
+    ],
+)
+def test_known_damage_is_cleared_only_by_a_survey_that_could_have_seen_it(make, later, expected):
+    bridge = make.asset("bridge")
+    make.photo(make.survey(bridge, date(2023, 1, 1)), [30], mm_per_px=0.1)
+    make.photo(survey := make.survey(bridge, date(2024, 1, 1)), **later)
+    assert standing(survey) == expected
+
+
+@pytest.mark.parametrize(
+    ("other", "gap"),
+    [({"mm_per_px": 2, "quality": "dark"}, "retake"), ({}, "unscaled"), ({"mm_per_px": 200}, "oversize")],
+)
+def test_one_good_photo_does_not_make_doubtful_ones_good(make, other, gap):
+    make.photo(survey := make.survey(), mm_per_px=2)
+    make.photo(survey, **other)
+    assert standing(survey) == ("unknown", gap)
+
+
+def test_an_unusable_photo_is_no_inspection(make):
+    road = make.asset()
+    make.photo(make.survey(road, date(2018, 5, 1)), mm_per_px=2)
+    make.photo(make.survey(road, date(2024, 1, 1)), mm_per_px=2, quality="blurred")
+    assert Asset.objects.get().due_on == date(2020, 5, 1)
+
+
+def test_a_gauged_crack_that_no_quantity_holds_is_named_in_the_reason(make, engineer):
+    make.photo(survey := make.survey(), [2], mm_per_px=2)
+    photos.review(make.photo(survey, [9]).analysis.cracks.get(), by=engineer.user, rejected=False, gauge_width_mm=90)
+    assert "gauged as High" in advice(survey.conditions.get()).reason
+
+
+def test_sections_follow_a_corrected_size_or_refuse_it(make):
+    survey = make.survey(bridge := make.asset("bridge", length_m=30, spans=2))
+    photos.place(make.photo(survey), bridge.sections.last(), 25, 0, 0)
+    bridge.length_m = 20
+    assets.save_asset(bridge)
+    assert [section.end_m for section in bridge.sections.all()] == [10, 20]
+    assert Photo.objects.values_list("section__name", "station_m").get() == ("Span 2 deck", None)
+    bridge.length_m, bridge.spans = 10, 1
+    with pytest.raises(ValidationError, match="Span 2 deck would end beyond"):
+        assets.save_asset(bridge)

@@ -81,7 +81,7 @@ def test_a_viewer_changes_nothing_and_crew_neither_judge_nor_delete(make, crew, 
     for name, actions in {"photo": ["scale", "unscale", "points", "place", "retry"], "survey": ["scale"]}.items():
         for action in actions:
             assert viewer.post(urls[name][0], {"action": action, **selection}).status_code == 403
-    for name, action in [("photo", "review"), ("survey", "delete"), ("survey", "unfile"), ("demo", "")]:
+    for name, action in [("photo", "review"), ("survey", "delete"), ("demo", "")]:
         assert crew.post(urls[name][0], {"action": action, **selection}).status_code == 403
     for noun in ("assets", "sections", "surveys", "photos"):
         url = urls[f"api-{noun}-detail"][0]

@@ -4,8 +4,8 @@ from django.urls import reverse
 from hypothesis import given
 from hypothesis import strategies as st
 
-from inspection import geography
-from inspection.forms.fields import NumberField, PlaceField
+from inspection import geography, units
+from inspection.forms.fields import MeasureField, NumberField, PlaceField
 from inspection.models import Asset, Photo
 
 FORM = {"name": "A", "width_m": 10, "material": "concrete", "importance": 2, "interval_months": 12}
@@ -55,7 +55,9 @@ def test_us_units_are_typed_and_shown_but_metres_are_stored(make, engineer):
     assert "100\xa0ft" in page.text
 
 
-@pytest.mark.parametrize(("text", "value"), [("0,25", 0.25), ("0,125", 0.125), (" 1 200.5 ", 1200.5), ("12,5", 12.5)])
+@pytest.mark.parametrize(
+    ("text", "value"), [("0,25", 0.25), ("0,125", 0.125), (" 1 200.5 ", 1200.5), ("12,5", 12.5), ("1 1/16", 1.0625)]
+)
 def test_numbers_are_read_as_people_write_them(text, value):
     assert NumberField().clean(text) == value
 
@@ -102,3 +104,16 @@ def test_a_selection_cannot_reach_beyond_its_list(make, theirs, engineer):
         make.survey().get_absolute_url(), {"action": "delete", "photos": [theirs.photo().pk, make.photo().pk]}
     )
     assert Photo.objects.count() == 2
+
+
+def test_select_all_does_not_reach_a_photo_that_arrived_since(make, engineer):
+    seen, unseen = make.photo(), make.photo()
+    engineer.post(reverse("tray", args=[make.network.pk]), {"action": "delete", "everything": seen.pk})
+    assert Photo.objects.get() == unseen
+
+
+@given(st.integers(1, 999_999))
+def test_a_width_saved_unchanged_in_us_units_is_unchanged(count):
+    field = MeasureField(unit=units.width)
+    with units.using(us=True):
+        assert field.clean(field.prepare_value(count / 10_000)) == count / 10_000
