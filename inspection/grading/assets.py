@@ -95,6 +95,7 @@ def _rank(condition: Condition, history: list[Condition]) -> None:
         (row.survey.date, row.index)
         for row in history
         if row.index is not None
+        and row.band != Band.UNKNOWN
         and row.survey.date <= condition.survey.date
         and row.model_versions == condition.model_versions
     ]

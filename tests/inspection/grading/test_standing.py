@@ -205,3 +205,10 @@ def test_sections_follow_a_corrected_size_or_refuse_it(make):
     bridge.length_m, bridge.spans = 10, 1
     with pytest.raises(ValidationError, match="Span 2 deck would end beyond"):
         assets.save_asset(bridge)
+
+
+def test_a_survey_that_could_not_tell_starts_no_trend(make):
+    road = make.asset()
+    make.photo(make.survey(road, date(2022, 1, 1)), mm_per_px=8)
+    make.photo(make.survey(road, date(2023, 1, 1)), [8, 8], mm_per_px=2)
+    assert Condition.objects.get(is_current=True).loss_per_year is None
