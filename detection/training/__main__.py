@@ -20,6 +20,7 @@ def main(arguments: list[str] | None = None) -> None:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--device", help="cpu or cuda (default: cuda if there is one)")
     parser.add_argument("--encoder", type=Path, help="the pretrained encoder (default: from the Hugging Face hub)")
+    parser.add_argument("--start-from", type=Path, help="the float weights of an earlier run, to train further")
     options = parser.parse_args(arguments)
     if options.minutes <= 0 or (options.steps is not None and options.steps <= 0):
         parser.error("--steps and --minutes must be above zero")
@@ -36,6 +37,7 @@ def main(arguments: list[str] | None = None) -> None:
             seed=options.seed,
             device=options.device,
             encoder=options.encoder,
+            start_from=options.start_from,
             report=partial(print, flush=True),
         )
     except ModuleNotFoundError as error:

@@ -11,16 +11,16 @@ _SOUND = Drawing(Label.SOUND)
 @dataclass(frozen=True)
 class Recipe:
     sources: tuple[Source, ...]
-    rendered_share: float = 0.3
+    rendered_share: float = 0.42  # beside the sources' shares
     renders_held: int = 800
-    renders_per_step: float = 2.0
-    steps: int = 30_000
-    batch: int = 64
-    side_px: int = 256
+    renders_per_step: float = 0.4
+    steps: int = 15_000
+    batch: int = 16
+    side_px: int = 192
     zoom: tuple[float, float] = (0.7, 2.4)
-    superimposed: float = 0.2
-    augmentation: float = 1.0
-    learning_rate: float = 0.003
+    superimposed: float = 0.15
+    augmentation: float = 0.6
+    learning_rate: float = 0.0025
     encoder_rate: float = 0.4  # as a share of the learning rate
     weight_decay: float = 0.05
     line_weight: float = 0.05
@@ -46,10 +46,9 @@ DEEPCRACK = replace(
     SHIPPED,
     sources=(Source("research/deepcrack/train/images", 1.0, Drawing(exact=True), halved=0, held_out_share=0),),
     renders_held=0,
-    steps=3000,
+    steps=4000,
     zoom=(0.7, 1.6),
     superimposed=0.1,
-    augmentation=0.6,
     line_weight=0.03,
 )
 

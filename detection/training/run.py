@@ -7,7 +7,7 @@ from pathlib import Path
 
 import torch
 from huggingface_hub import hf_hub_download
-from safetensors.torch import save_file
+from safetensors.torch import load_file, save_file
 
 from detection.training.export import export
 from detection.training.network import ENCODER_REPOSITORY, Network
@@ -25,6 +25,7 @@ def retrain(
     seed: int = 0,
     device: str | None = None,
     encoder: Path | None = None,
+    start_from: Path | None = None,
     report: Callable[[str], None] = print,
 ) -> None:
     torch.manual_seed(seed)
@@ -33,7 +34,10 @@ def retrain(
     report(f"reading photos from {data} and rendering surfaces")
     with open_atlas(recipe, data, device=where, seed=seed) as (atlas, refresh):
         network = Network()
-        network.encoder.load_pretrained(encoder or Path(hf_hub_download(ENCODER_REPOSITORY, "model.safetensors")))
+        if start_from:
+            network.load_state_dict(load_file(start_from))
+        else:
+            network.encoder.load_pretrained(encoder or Path(hf_hub_download(ENCODER_REPOSITORY, "model.safetensors")))
         report(f"training on {where}")
         network = train(network, atlas, recipe, minutes=minutes, between_steps=refresh, report=report)
         typical, _, _ = draw_batch(atlas, replace(recipe, batch=2 * recipe.batch))

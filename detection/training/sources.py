@@ -17,7 +17,7 @@ class Source:
     """A folder of photos. Beside it, `masks/` may mark cracks, and `road/` the only part that was labelled."""
 
     folder: str
-    share: float  # of all crops
+    share: float  # how often its crops are drawn, relative to other sources
     drawing: Drawing = field(default_factory=Drawing)
     halved: float = 0.2  # the share of its crops that come from a half-size copy
     drawn_on: float = 0.0  # the share of all renders that are drawn on its photos
