@@ -23,13 +23,14 @@ _STRIDE_PX = 32
 _TILE_PX = 1536
 _MARGIN_PX = 64
 _HALF_SIZE_SHARE = 0.4
+_SMALL_PHOTO_PX2 = 1_000_000  # up to here, four looks take about a tenth of a second
 _PROBABILITY = np.round(255 / (1 + np.exp((LOGIT_ZERO - np.arange(256)) * LOGIT_STEP))).astype(np.uint8)
 
 
 class Segmenter:
     name = "segmenter"
-    low = 128
-    high = 240
+    low = 120
+    high = 230
 
     def __init__(self, weights: Path, *, threads: int) -> None:
         model = weights.read_bytes()
@@ -41,18 +42,28 @@ class Segmenter:
         self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
 
     def probability(self, image: Pixels) -> Pixels:
-        """Average two looks: full size shows hairlines, and half size shows wide cracks and how straight a line is."""
         if image.ndim != 3 or image.shape[2] != 3 or image.dtype != np.uint8 or not image.size:
             raise ValueError(f"expected (h, w, 3) RGB bytes, not {image.dtype} of shape {image.shape}")
-        logits = self.logits(image)
-        if min(image.shape[:2]) >= _STRIDE_PX:
-            coarse = self._half_size_logits(image)
-            cv2.addWeighted(logits, 1 - _HALF_SIZE_SHARE, coarse, _HALF_SIZE_SHARE, 0, dst=logits)
+        is_small = image.shape[0] * image.shape[1] <= _SMALL_PHOTO_PX2
+        logits = self._four_turns(image) if is_small else self._two_sizes(image)
         cv2.LUT(logits, _PROBABILITY, dst=logits)
         return logits
 
     def logits(self, image: Pixels) -> Pixels:
+        """The network's own answer, from one look."""
         return map_tiles(image, self._run, tile_px=_TILE_PX, margin_px=_MARGIN_PX, stride_px=_STRIDE_PX)
+
+    def _four_turns(self, image: Pixels) -> Pixels:
+        looks = [np.rot90(self._two_sizes(np.rot90(image, turn).copy()), -turn) for turn in range(4)]
+        return np.ascontiguousarray(np.mean(looks, axis=0, dtype=np.float32).round(), np.uint8)
+
+    def _two_sizes(self, image: Pixels) -> Pixels:
+        """Full size shows hairlines; half size shows wide cracks, and how straight a line is."""
+        logits = self.logits(image)
+        if min(image.shape[:2]) >= _STRIDE_PX:
+            coarse = self._half_size_logits(image)
+            cv2.addWeighted(logits, 1 - _HALF_SIZE_SHARE, coarse, _HALF_SIZE_SHARE, 0, dst=logits)
+        return logits
 
     def _half_size_logits(self, image: Pixels) -> Pixels:
         height, width = image.shape[:2]
