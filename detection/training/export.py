@@ -22,7 +22,7 @@ from detection.training.network import CELL_PX, GREY, GREY_SPREAD, ConvNorm, Net
 Coding = tuple[float, int]  # value = (byte - zero) * step, as (step, zero)
 
 _LARGEST_WEIGHT = 63  # 7 bits: x86 processors without VNNI overflow on 8
-_CLIPPED = 2e-5  # the share of a layer's values, at each end, that its coding may cut off
+_CLIPPED = 2e-4  # the share of a layer's values, at each end, that its coding may cut off
 
 
 def export(network: Network, photos: Tensor, path: Path) -> None:
@@ -86,11 +86,15 @@ class _Writer(fx.Interpreter):
     def _convolve(self, conv: nn.Conv2d, node: fx.Node) -> str:
         source = node.all_input_nodes[0].name
         weights, bias = conv.weight.detach(), conv.get_parameter("bias").detach()
-        if conv.in_channels == 3:  # the fast integer kernels need channels in fours
-            weights = functional.pad(weights, (0, 0, 0, 0, 0, 1))
         steps = (weights.abs().amax((1, 2, 3)) / _LARGEST_WEIGHT).clamp(min=1e-6)
         bias_steps = steps * self.codings[source][0]
         coded_weights = (weights / steps[:, None, None, None]).round().to(torch.int8)
+        # Rounding the weights shifts each channel's mean, and the bias takes that back.
+        mean_input = self.env[node.all_input_nodes[0]].mean((0, 2, 3), keepdim=True)
+        rounding = (coded_weights * steps[:, None, None, None] - weights).sum((2, 3), keepdim=True)
+        bias = bias - functional.conv2d(mean_input, rounding, groups=conv.groups).flatten()
+        if conv.in_channels == 3:  # the fast integer kernels need channels in fours
+            coded_weights = functional.pad(coded_weights, (0, 0, 0, 0, 0, 1))
         coded_bias = (bias / bias_steps).round().clamp(-(2**30), 2**30).to(torch.int32)
         return self._add(
             "Conv",
