@@ -74,6 +74,7 @@ def gauged(data: Path, _: str) -> None:
 def rendered(_: Path, split: str) -> None:
     for name, look in LOOKS.items():
         passed: Counter[str] = Counter()
+        length_errors = []
         cases = list(itertools.product(WIDTHS_PX, ANGLES_DEG))
         for seed, (width_px, angle_deg) in enumerate(cases, start=1000 * (split == "test")):
             line = wandering(seed, width_px, angle_deg)
@@ -81,9 +82,11 @@ def rendered(_: Path, split: str) -> None:
                 error_px = abs(cracks[0].mean_width_px - width_px)
                 passed["width"] += error_px <= max(0.3, 0.1 * width_px)
                 passed["covered"] += error_px <= cracks[0].width_uncertainty_px
-                passed["length"] += abs(total_px(cracks) / line.length_px - 1) <= 0.03
+                length_errors.append(total_px(cracks) / line.length_px - 1)
+                passed["length"] += abs(length_errors[-1]) <= 0.03
                 passed["one entry"] += len(cracks) == 1
         print(f"  {name}, of {len(cases)}:", ", ".join(f"{what} {count}" for what, count in passed.items()))
+        print(f"    length error: median {np.median(length_errors):+.1%}, worst {max(length_errors, key=abs):+.1%}")
 
 
 def maximum(_: Path, __: str) -> None:

@@ -9,8 +9,9 @@ from detection.measure.lines import Lines, Values
 from detection.measure.nets import find_nets
 from detection.measure.profiles import measure_widths
 from detection.measure.selection import reported_lines
+from detection.measure.tracing import Tracing
 from detection.patterns import linear_pattern
-from detection.results import Crack, CrackedArea, Pixels
+from detection.results import Crack, CrackedArea, Pixels, Points
 
 TOLERANCE_PX = 0.5  # between a reported line and the traced one
 WIDTH_EVERY = 12  # traced points: a straight crack still reports how its width changes
@@ -26,12 +27,12 @@ def measure_cracks(
     confidences = confidence.confidences(confidence.describe(tracing, probability))
     with ThreadPoolExecutor(threads) as pool:
         nets = pool.submit(find_nets, tracing.lines, ~tracing.is_free, grey.shape)
-        corners = pool.submit(tracing.lines.corners, TOLERANCE_PX)
         mask = pool.submit(tracing.mask)
         widths = measure_widths(grey, tracing, pool)
-    shown = corners.result()
+    centred = _centred(tracing, widths.off_centre)
+    shown = centred.corners(TOLERANCE_PX)
     shown[::WIDTH_EVERY] = True
-    lines = tracing.lines.only(shown)
+    lines = centred.only(shown)
     areas, area_of_line = nets.result()
     points, widths_px = lines.split(lines.points), lines.split(widths.along_px[shown])
     directions_deg = _directions_deg(tracing.lines)
@@ -53,6 +54,12 @@ def measure_cracks(
             )
         )
     return cracks, areas, mask.result()
+
+
+def _centred(tracing: Tracing, off_centre: Points) -> Lines:
+    """A mask rounds off a crack's bends, which would lose 1 to 2% of its length. The photo itself does not."""
+    moved = Lines(tracing.lines.points + off_centre * tracing.clear[:, None], tracing.lines.counts).smoothed(2)
+    return Lines(tracing.regions.within_photo(moved.points), moved.counts)
 
 
 def _directions_deg(lines: Lines) -> Values:

@@ -24,10 +24,10 @@ _CELL_PX = 16384  # OpenCV samples only pictures under 32,767 px a side
 @dataclass(frozen=True)
 class LineWidths:
     along_px: Values  # per point
+    off_centre: Points  # per point: the step from the traced line to the middle of the dark valley
     mean_px: Values  # the rest are per line
     max_px: Values
     uncertainty_px: Values
-    contrast: Values
 
 
 def measure_widths(grey: Pixels, tracing: Tracing, pool: Executor) -> LineWidths:
@@ -40,19 +40,22 @@ def measure_widths(grey: Pixels, tracing: Tracing, pool: Executor) -> LineWidths
     along = unit(chord) * (0.75 * norm(chord) / (after - before))[:, None]
     owner, radius_px = lines.owner[stations], tracing.radius_px[stations]
 
-    read = np.empty((4, len(stations)))
+    read = np.empty((3, len(stations)))
 
     def measure(batch: Indices, reach_px: int) -> None:
         profiles = _sample(grey, lines.points[stations[batch]], along[batch], reach_px)
         found = width.widths_from_profiles(profiles, pale=_pale_by_line(profiles, owner[batch]))
-        read[:, batch] = found.width_px, found.uncertainty_px, found.offset_px, found.contrast
+        read[:, batch] = found.width_px, found.uncertainty_px, found.offset_px
 
     for job in [pool.submit(measure, *batch) for batch in _batches(lines.points[stations], radius_px)]:
         job.result()
 
     # A valley beside the mask, or far wider, is a neighbouring crack or a stain.
-    plausible = _preferring((np.abs(read[2]) <= radius_px + 2) & (read[0] <= 3 * radius_px + 4), owner)
-    return _summary(lines, stations[plausible], *read[[0, 1, 3]][:, plausible])
+    width_px, uncertainty_px, offset_px = read
+    kept = _preferring((np.abs(offset_px) <= radius_px + 2) & (width_px <= 3 * radius_px + 4), owner)
+    offset_px = np.where(np.abs(offset_px) <= radius_px / 2 + 1, offset_px, 0)
+    off_centre = unit(chord)[:, ::-1] * (-1, 1) * offset_px[:, None]
+    return _summary(lines, stations[kept], width_px[kept], uncertainty_px[kept], off_centre[kept])
 
 
 def _inside(points: Points, shape: tuple[int, ...], margin_px: Values) -> Flags:
@@ -97,19 +100,22 @@ def _pale_by_line(profiles: Values, owner: Indices) -> Flags:
     return width.is_pale(np.add.reduceat(profiles, first))[line]
 
 
-def _summary(lines: Lines, stations: Indices, width_px: Values, uncertainty_px: Values, contrast: Values) -> LineWidths:
+def _summary(
+    lines: Lines, stations: Indices, width_px: Values, uncertainty_px: Values, off_centre: Points
+) -> LineWidths:
     sampled = Lines(lines.points[stations], np.bincount(lines.owner[stations]))
     usual_px = _running_median(sampled, width_px, stride=3)
     width_px = np.where(width_px > PIT_FROM * usual_px + 1, usual_px, width_px)
     steady_px = _running_median(sampled, width_px)
     first, last = stations[sampled.first][lines.owner], stations[sampled.last][lines.owner]
-    along_px = np.interp(np.clip(np.arange(len(lines.points)), first, last), stations, steady_px)
+    places = np.clip(np.arange(len(lines.points)), first, last)
+    along_px, *step = (np.interp(places, stations, values) for values in (steady_px, *off_centre.T))
     # What misleads one profile (the lens, dirt in the crack) misleads them all, so their doubt does not average out.
     scatter_px = np.sqrt(sampled.mean((width_px - steady_px) ** 2).clip(max=sampled.mean(steady_px) ** 2))
     doubt_px = np.hypot(
         sampled.mean(_running_median(sampled, uncertainty_px)), 1.645 * scatter_px / sampled.counts**0.5
     )
-    return LineWidths(along_px, lines.mean(along_px), lines.max(along_px), doubt_px, sampled.mean(contrast))
+    return LineWidths(along_px, np.column_stack(step), lines.mean(along_px), lines.max(along_px), doubt_px)
 
 
 def _running_median(lines: Lines, values: Values, *, stride: int = 1) -> Values:

@@ -27,7 +27,6 @@ class Widths:
     width_px: Values
     uncertainty_px: Values  # the truth is within this 9 times in 10
     offset_px: Values  # of the crack's centre from the profile's middle
-    contrast: Values  # the share of the surface's light that the crack's floor lacks
 
 
 def width_from_profile(values: ArrayLike) -> float:
@@ -52,7 +51,7 @@ def widths_from_profiles(profiles: Values, *, pale: Flags, model: Coefficients |
     model = model or coefficients.load("width")
     width_px = valleys.width_px * true_share(features, model)
     offset_px = valleys.centre - (profiles.shape[1] - 1) / 2
-    return Widths(width_px, doubts(width_px, valleys.width_px) @ model["doubt"], offset_px, valleys.floor)
+    return Widths(width_px, doubts(width_px, valleys.width_px) @ model["doubt"], offset_px)
 
 
 def is_pale(profiles: Values) -> Flags:
