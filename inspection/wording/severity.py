@@ -36,7 +36,7 @@ def rule_fired(severity: Severity) -> str:
     if any(each.limit not in (None, severity.value) and show(each.limit or 0) == value for each in rule.levels):
         value = width.show(severity.value, digits=6)  # rounded, it would seem to be on the limit
     if severity.basis == "width" and severity.uncertainty_mm:
-        value += f" ± {width.number(severity.uncertainty_mm, digits=2)}"
+        value += f" ± {width.show(severity.uncertainty_mm, digits=2)}"
     if severity.basis == "spacing":
         limits = [_("up to %(limit)s") % {"limit": show(level.spacing_to_mm or 0)}]
     else:

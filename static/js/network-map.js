@@ -53,9 +53,9 @@ class NetworkMap extends Widget {
       centre = bounds.getCenter();
       layer = L.circleMarker(centre, { radius: 8, color: "white", weight: 2.5, fillColor: color, fillOpacity: 1 });
     } else {
-      const line = properties.kind === "runway" ? { weight: 11, lineCap: "butt" } : { weight: 6 };
+      const line = properties.kind === "runway" ? { weight: 11, lineCap: "butt", dashes: "9 4" } : { weight: 6, dashes: "1 9" };
       L.polyline(points, { ...line, weight: line.weight + 4, color: "white", interactive: false }).addTo(this.assets);
-      layer = L.polyline(points, { ...line, color, dashArray: properties.band === "unknown" ? "1 9" : null });
+      layer = L.polyline(points, { ...line, color, dashArray: properties.band === "unknown" ? line.dashes : null });
       centre = L.LineUtil.polylineCenter(points, this.map.options.crs);
     }
     const text = () => element("div", {}, properties.name, element("small", {}, properties.label));
