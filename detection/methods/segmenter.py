@@ -29,8 +29,8 @@ _PROBABILITY = np.round(255 / (1 + np.exp((LOGIT_ZERO - np.arange(256)) * LOGIT_
 
 class Segmenter:
     name = "segmenter"
-    low = 120
-    high = 230
+    low = 70
+    high = 238
 
     def __init__(self, weights: Path, *, threads: int) -> None:
         model = weights.read_bytes()
