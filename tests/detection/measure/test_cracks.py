@@ -80,10 +80,22 @@ def test_only_a_short_gap_straight_ahead_is_bridged(measure, second, entries):
     assert len(cracks) == cv2.connectedComponents(mask)[0] - 1 == entries
 
 
-def test_a_ring_is_one_entry(measure):
-    angles = np.linspace(0, 2 * np.pi, 100)
-    (crack,), _, _ = measure([Line.of(250 + 100 * np.column_stack([np.cos(angles), np.sin(angles)]), 4)])
-    assert crack.length_px == pytest.approx(200 * np.pi, rel=0.02)
+def arc(turns, *, wobble=0.0):
+    angles = np.linspace(0, 2 * np.pi * turns, 200)
+    radii_px = 100 * (1 + wobble * np.sin(5 * angles))
+    return Line.of(250 + radii_px[:, None] * np.column_stack([np.cos(angles), np.sin(angles)]), 4)
+
+
+@pytest.mark.parametrize("line", [arc(1, wobble=0.1), arc(0.5)], ids=["an uneven ring", "a curve"])
+def test_a_ring_or_a_curve_is_one_entry(measure, line):
+    (crack,), _, _ = measure([line])
+    assert crack.length_px == pytest.approx(line.length_px, rel=0.02)
+
+
+@pytest.mark.parametrize("turns", [1, 0.75])
+def test_the_rim_of_a_round_hole_is_no_crack(measure, turns):
+    cracks, _, mask = measure([arc(turns)])
+    assert (cracks, mask.any()) == ([], False)
 
 
 def test_a_speck_is_in_neither_the_list_nor_the_mask(measure):
