@@ -2,6 +2,7 @@
 
 import json
 import math
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import cv2
@@ -26,10 +27,13 @@ def write(findings: Findings, image: Pixels, *, out: Path, stem: str, source: Pa
     """The JSON goes last, so where it exists the pictures are whole."""
     report = out / f"{stem}.json"
     report.unlink(missing_ok=True)
-    (out / f"{stem}.mask.png").write_bytes(cv2.imencode(".png", findings.mask, _QUICK_PNG)[1].data)
     overlay = cv2.imencode(".jpg", draw_overlay(findings, image), (cv2.IMWRITE_JPEG_QUALITY, 88))[1]
+    with ThreadPoolExecutor(1) as pool:  # OpenCV lets go of the interpreter, which the JSON needs
+        mask = pool.submit(cv2.imencode, ".png", findings.mask, _QUICK_PNG)
+        text = json.dumps({"source": str(source)} | as_json(findings, mm_per_px), allow_nan=False)
+    (out / f"{stem}.mask.png").write_bytes(mask.result()[1].data)
     (out / f"{stem}.overlay.jpg").write_bytes(overlay.data)
-    report.write_text(json.dumps({"source": str(source)} | as_json(findings, mm_per_px), allow_nan=False) + "\n")
+    report.write_text(text + "\n")
 
 
 def as_json(findings: Findings, mm_per_px: float | None) -> dict[str, object]:
