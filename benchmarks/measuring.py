@@ -152,7 +152,7 @@ def patterns(data: Path, split: str) -> None:
 def quality(data: Path, split: str) -> None:
     folders = (*SETS[split], f"research/sound/{split}")
     greys = [cv2.cvtColor(decode(photo), cv2.COLOR_RGB2GRAY) for name in folders for photo in photos_in(data / name)]
-    spoilt: dict[str, Callable[[Pixels], Pixels]] = {
+    spoilt: dict[str, Callable[[np.ndarray], np.ndarray]] = {
         "as taken": lambda grey: grey,
         "blurred by 3 px": lambda grey: cv2.GaussianBlur(grey, (0, 0), 3),
         "shaken by 21 px": lambda grey: cv2.blur(grey, (21, 1)),
