@@ -46,4 +46,5 @@ def found_whole(folder: Path, out: Path) -> float:
 
 
 def _pieces(mask: Path) -> np.ndarray:
-    return cv2.connectedComponents(cv2.imread(str(mask), cv2.IMREAD_GRAYSCALE), ltype=cv2.CV_16U)[1]
+    found = np.asarray(cv2.imread(str(mask), cv2.IMREAD_GRAYSCALE))
+    return cv2.connectedComponents(found, ltype=cv2.CV_16U)[1]
