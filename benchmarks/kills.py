@@ -24,13 +24,17 @@ def count(server: Server, query: str) -> int:
         return int(database.execute(query).fetchone()[0])
 
 
-def kill_workers(server: Server) -> None:
-    """Every process of the analysis worker, at a moment when it is in the middle of a job."""
-    wait_for(lambda: count(server, "SELECT count(*) FROM inspection_analysis WHERE state = 'running'"))
+def kill_analysts(server: Server) -> None:
+    """The processes that analyse photos, in the middle of a job unless they have finished them all."""
+    analysts = []
     for process in server.descendants():
         with suppress(psutil.NoSuchProcess):
-            if "spawn_main" in " ".join(process.cmdline()):
-                process.kill()
+            analysts += [process] if "spawn_main" in " ".join(process.cmdline()) else []
+    jobs = "SELECT count(*) FROM inspection_analysis WHERE state ="
+    wait_for(lambda: count(server, f"{jobs} 'running'") or not count(server, f"{jobs} 'queued'"))
+    for process in analysts:
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
 
 
 def run(server: Server, *, photos: int, kills: int, seed: int = 0) -> Counter[str]:
@@ -43,7 +47,7 @@ def run(server: Server, *, photos: int, kills: int, seed: int = 0) -> Counter[st
         for number in range(turn, photos, kills):
             uploaded.append(server.upload(f"{number}.jpg", picture + b"%d" % number, network=1))
         if turn % 2 == 0:
-            kill_workers(server)
+            kill_analysts(server)
         else:
             with suppress(psutil.NoSuchProcess):
                 chance.choice(psutil.Process(server.process.pid).children()).kill()

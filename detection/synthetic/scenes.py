@@ -107,7 +107,7 @@ def _bridge_concrete(rng: Generator, shape: Shape, mm: float) -> Scene:
     image = concrete(rng, shape, mm, colour=_tinted(rng, rng.uniform(160, 182), 0.018), wear=rng.uniform(0.9, 1.4))
     joints.draw_brushing(rng, image, boards_deg, 1.1 / mm, strength=0.02)
     joints.draw_formwork(rng, image, boards_deg, rng.uniform(140, 260) / mm, 0.9 / mm, sun_deg=SUN_DEG)
-    if rng.random() < 0.5:
+    if rng.random() < shape[0] * shape[1] * (mm / 600) ** 2:  # ties stand about 600 mm apart
         joints.draw_tie_hole(rng, image, random_point(rng, shape), 26 / mm, sun_deg=SUN_DEG)
     marks.draw_streaks(rng, image, tilt, 22 / mm, _tinted(rng, rng.uniform(0.78, 0.88), 0.012))
     flecks = 2.15 + 0.35 * clouds(rng, shape, 120 / mm)

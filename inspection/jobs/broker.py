@@ -6,11 +6,15 @@ from pathlib import Path
 from queue import Empty
 from typing import Any
 
-from kombu.transport import filesystem
+from kombu.transport import filesystem, virtual
 from kombu.utils import json
 
 
 class Channel(filesystem.Channel):
+    # Bindings stay in memory. The stock transport keeps them in a file, which a kill can leave empty for good.
+    supports_fanout = False
+    get_table = virtual.Channel.get_table
+
     def _put(self, queue: str, payload: dict[str, Any], **kwargs: Any) -> None:  # type: ignore[override]
         draft = Path(self.data_folder_out) / f"{time.time_ns()}_{uuid.uuid4().hex}.draft"
         draft.write_text(json.dumps(payload))

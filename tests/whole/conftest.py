@@ -1,5 +1,6 @@
 """These tests run the real `crackline serve`, with its workers, broker and scheduler."""
 
+import re
 import shutil
 
 import pytest
@@ -16,7 +17,7 @@ def server(tmp_path):
     with Server(tmp_path, lease_seconds=4, workers=2) as running:
         yield running
     log = running.log.read_text()
-    assert log.count("Traceback") <= log.count("raise WorkerLostError"), log
+    assert not [line for line in log.splitlines() if re.search("ERROR|CRITICAL", line) and "SIGKILL" not in line], log
 
 
 @pytest.fixture

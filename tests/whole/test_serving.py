@@ -41,8 +41,8 @@ def test_workers_do_not_outlive_a_killed_server(server):
 
 def test_killing_workers_loses_nothing(server):
     server.create_account()
-    outcomes = kills.run(server, photos=12, kills=3)
-    assert (outcomes["whole"], outcomes["surplus runs"]) == (12, 0)
+    outcomes = kills.run(server, photos=25, kills=5)
+    assert (outcomes["whole"], outcomes["surplus runs"]) == (25, 0)
     assert outcomes["interrupted"] > 0
 
 
