@@ -29,7 +29,7 @@ def kill_analysts(server: Server) -> None:
     analysts = []
     for process in server.descendants():
         with suppress(psutil.NoSuchProcess):
-            analysts += [process] if "spawn_main" in " ".join(process.cmdline()) else []
+            analysts += [process] if "--queues=cpu" in process.cmdline() else []
     jobs = "SELECT count(*) FROM inspection_analysis WHERE state ="
     wait_for(lambda: count(server, f"{jobs} 'running'") or not count(server, f"{jobs} 'queued'"))
     for process in analysts:

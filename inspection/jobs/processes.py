@@ -33,11 +33,9 @@ def is_served() -> bool:
 
 @contextmanager
 def running() -> Iterator[None]:
-    commands = [
-        ["worker", "--queues=cpu", "--hostname=cpu@%h", f"--concurrency={settings.WORKERS}", *QUIET],
-        ["worker", "--queues=control", "--hostname=control@%h", "--pool=solo", *QUIET],
-        ["beat"],
-    ]
+    workers = {"control": "control"} | {f"cpu{number}": "cpu" for number in range(settings.WORKERS)}
+    commands = [["worker", f"--queues={queue}", f"--hostname={name}@%h", *QUIET] for name, queue in workers.items()]
+    commands.append(["beat"])
     stopping = threading.Event()
     keepers = [threading.Thread(target=_keep, args=(command, stopping)) for command in commands]
     for keeper in keepers:

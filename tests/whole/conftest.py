@@ -17,7 +17,7 @@ def server(tmp_path):
     with Server(tmp_path, lease_seconds=4, workers=2) as running:
         yield running
     log = running.log.read_text()
-    assert not [line for line in log.splitlines() if re.search("ERROR|CRITICAL", line) and "SIGKILL" not in line], log
+    assert not [line for line in log.splitlines() if re.search("ERROR|CRITICAL", line)], log
 
 
 @pytest.fixture

@@ -1,3 +1,5 @@
+import time
+
 import psutil
 import pytest
 import requests
@@ -12,7 +14,7 @@ def alive(processes):
 
 
 def started(server):
-    return wait_for(lambda: len(server.descendants()) >= 5 and server.descendants())
+    return wait_for(lambda: len(server.descendants()) >= 4 and server.descendants())
 
 
 def test_it_starts_safely_refuses_a_twin_and_stops_whole(server):
@@ -64,3 +66,13 @@ def test_a_backup_taken_while_serving_restores_the_same_results(server, tmp_path
         assert copy.results(photo) == results
         assert copy.session.get(f"{copy.url}/photos/{photo}/original").content == jpeg
         assert copy.session.get(f"{copy.url}/photos/{photo}/thumbnail.jpg").ok
+
+
+def test_work_goes_on_after_idle_workers_are_killed(server):
+    server.create_account()
+    jpeg = to_jpeg(render_site(Site("road_asphalt", "mixed", 2, 300, 300), age=1, visit=0).image)
+    server.results(server.upload("before.jpg", jpeg, network=1))
+    time.sleep(2)
+    kills.kill_analysts(server)
+    photo = server.upload("after.jpg", jpeg + b"2", network=1)
+    assert wait_for(lambda: server.api("GET", f"photos/{photo}/results/")["state"] == "done", seconds=40)
