@@ -45,7 +45,7 @@ def write(path: Path) -> int:
 def _add_files(archive: zipfile.ZipFile, photo: Photo) -> None:
     """A worker may be replacing an unanalysed photo's tiles, and will make them again after a restore."""
     try:
-        for name in photo_files.paths(photo) if photo.analysis_id else [photo.original_path]:
+        for name in photo_files.paths_in(photo.folder) if photo.analysis_id else [photo.original_path]:
             with default_storage.open(name) as file, archive.open(f"files/{name}", "w") as member:
                 shutil.copyfileobj(file, member)
     except FileNotFoundError as error:

@@ -23,8 +23,8 @@ def thumbnail_path(photo: Photo) -> str:
     return f"{photo.folder}/thumbnail.jpg"
 
 
-def paths(photo: Photo) -> list[str]:
-    return [f"{photo.folder}/{name}" for name in default_storage.listdir(photo.folder)[1]]
+def paths_in(folder: str) -> list[str]:
+    return [f"{folder}/{name}" for name in default_storage.listdir(folder)[1]]
 
 
 def replace(path: str, content: bytes) -> None:
@@ -34,6 +34,6 @@ def replace(path: str, content: bytes) -> None:
 
 def delete_folder(folder: str) -> None:
     with suppress(OSError):  # gone already, or a worker is still writing there and will remove it itself
-        for name in default_storage.listdir(folder)[1]:
-            default_storage.delete(f"{folder}/{name}")
+        for path in paths_in(folder):
+            default_storage.delete(path)
         default_storage.delete(folder)

@@ -84,10 +84,8 @@ def save_section(section: Section) -> None:
 def _store_section(section: Section) -> None:
     """Photos whose spot is no longer on the section go back to being unplaced."""
     section.save()
-    half_m = section.width_m / 2 + 0.01
-    section.photos.exclude(
-        station_m__range=(section.start_m - 0.01, section.end_m + 0.01), offset_m__range=(-half_m, half_m)
-    ).update(station_m=None, offset_m=0)
+    outside = section.photos.exclude(station_m__range=section.station_limits_m, offset_m__range=section.offset_limits_m)
+    outside.update(station_m=None, offset_m=0)
     grading.mark_stale(section.photos.all())
 
 

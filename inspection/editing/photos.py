@@ -127,11 +127,12 @@ def place(photo: Photo, section: Section | None, station_m: float | None, offset
     if station_m is not None:
         if section is None:
             raise ValidationError({"section": _("Choose the section that the photo is placed on.")})
-        if not section.start_m - 0.01 <= station_m <= section.end_m + 0.01:
+        (first_m, last_m), (left_m, right_m) = section.station_limits_m, section.offset_limits_m
+        if not first_m <= station_m <= last_m:
             ends = {"start": units.length().show(section.start_m), "end": units.length().show(section.end_m)}
             message = _("This section's stations run from %(start)s to %(end)s, counted from the asset's start.")
             raise ValidationError({"station_m": message % ends})
-        if abs(offset_m) > section.width_m / 2 + 0.01:
+        if not left_m <= offset_m <= right_m:
             raise ValidationError({"offset_m": _("This offset is outside the section.")})
     placement = {"station_m": station_m, "offset_m": offset_m, "rotation_deg": rotation_deg % 360}
     change(Photo.objects.filter(pk=photo.pk), section=section, **placement)

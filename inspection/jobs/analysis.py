@@ -4,7 +4,6 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from typing import BinaryIO, cast
 
-import cv2
 from django.conf import settings
 from django.core.files.storage import default_storage
 from django.db import transaction
@@ -18,7 +17,6 @@ from inspection.models import Analysis, Crack, Job, Photo
 
 def run(analysis: Analysis) -> None:
     photo, threads = analysis.photo, _threads()
-    cv2.setNumThreads(threads)
     started = time.perf_counter()
     with default_storage.open(photo.original_path) as file:
         image = photos.decode(cast(BinaryIO, file))

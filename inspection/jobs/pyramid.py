@@ -1,5 +1,7 @@
 """The viewer's tiles and the thumbnail."""
 
+import math
+
 import cv2
 
 from detection.results import Pixels
@@ -23,11 +25,10 @@ def store(photo: Photo, image: Pixels) -> None:
 
 
 def _shrunk(image: Pixels, zoom: float) -> Pixels:
-    size = [-int(-side * zoom // 1) for side in image.shape[1::-1]]
+    size = [math.ceil(side * zoom) for side in image.shape[1::-1]]
     return cv2.resize(image, size, interpolation=cv2.INTER_AREA).astype(image.dtype, copy=False)
 
 
 def _jpeg(image: Pixels, *, quality: int) -> bytes:
-    return cv2.imencode(".jpg", cv2.cvtColor(image, cv2.COLOR_RGB2BGR), [cv2.IMWRITE_JPEG_QUALITY, quality])[
-        1
-    ].tobytes()
+    _, encoded = cv2.imencode(".jpg", cv2.cvtColor(image, cv2.COLOR_RGB2BGR), [cv2.IMWRITE_JPEG_QUALITY, quality])
+    return encoded.tobytes()

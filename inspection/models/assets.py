@@ -14,6 +14,7 @@ from inspection.models.networks import InNetwork, Network
 from inspection.models.outcomes import Band, Gap
 
 LONGEST_M = 200_000
+PLACING_SLACK_M = 0.01  # spots are given to the centimetre, and section ends are not
 
 
 class Kind(models.TextChoices):
@@ -132,6 +133,15 @@ class Section(InNetwork):
     @property
     def end_m(self) -> float:
         return self.start_m + self.length_m
+
+    @property
+    def station_limits_m(self) -> tuple[float, float]:
+        return self.start_m - PLACING_SLACK_M, self.end_m + PLACING_SLACK_M
+
+    @property
+    def offset_limits_m(self) -> tuple[float, float]:
+        half_m = self.width_m / 2 + PLACING_SLACK_M
+        return -half_m, half_m
 
     def overhangs(self, asset: Asset) -> bool:
         return self.end_m > asset.length_m + 0.05
