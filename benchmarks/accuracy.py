@@ -21,7 +21,7 @@ sys.path.insert(0, str(ROOT))
 
 from benchmarks.accuracy_runways import found_whole, write_runways  # noqa: E402
 from detection.methods.segmenter import LOGIT_ZERO, Segmenter  # noqa: E402
-from detection.training.sources import read_photo  # noqa: E402
+from detection.training.labelled import read_photo  # noqa: E402
 
 DEEPCRACK_TEST = "research/deepcrack/test"
 SPLITS = {

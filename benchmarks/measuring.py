@@ -27,7 +27,7 @@ from detection.photos import decode
 from detection.pipeline import analyse
 from detection.results import Crack, Pixels, Quality
 from detection.synthetic import Line, Look
-from detection.training.sources import read_mask
+from detection.training.labelled import read_mask
 
 WIDTHS_PX = (1.5, 2, 3, 5, 8, 15, 25, 40)
 ANGLES_DEG = (0, 20, 45, 70, 90, 150)

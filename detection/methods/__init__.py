@@ -1,47 +1,87 @@
 """The ways of finding cracks, by name, behind one interface.
 
-A method only says how likely each pixel is to be crack. Tracing and measuring are the same for all of them.
+A method only says how likely each part of a photo is to be crack. Tracing and measuring are the same for all of
+them. Modules are imported on first use, so that listing names stays cheap.
 """
 
 from __future__ import annotations
 
-from functools import cache
+import hashlib
+from dataclasses import dataclass
+from functools import cache, lru_cache
 from importlib import import_module
+from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING, Protocol
 
 if TYPE_CHECKING:
     from detection.results import Pixels
 
-DEFAULT_METHOD = "segmenter"
+SHIPPED = Path(__file__).parents[1] / "weights"
 
-# Each module has `build(*, threads) -> Method`, and is imported on first use so that listing names stays cheap.
-_MODULES = {"segmenter": "detection.methods.segmenter"}
-METHODS = tuple(_MODULES)
+
+@dataclass(frozen=True)
+class Kind:
+    module: str  # under `detection.methods`, with `build`, and under `detection.training`, with `train`
+    suffix: str  # of its weights file
+    patches_only: bool = False  # it marks squares of the photo, and measures no width
+    deep: bool = False  # it trains with torch, and can run on a GPU
+
+
+KINDS = {
+    "segmenter": Kind("segmenter", ".onnx", deep=True),
+    "vgg16": Kind("vgg16", ".onnx", patches_only=True, deep=True),
+    "svm": Kind("shapes", ".npz"),
+    "bp-shape": Kind("shapes", ".npz"),
+    "bp-region": Kind("regions", ".npz", patches_only=True),
+    "ga-nn": Kind("ga_nn", ".npz"),
+    "road": Kind("road", ".npz"),
+}
+DEFAULT_METHOD = "segmenter"
+ROAD_FINDER = "road"  # trained and stored like the others, but it finds pavement
+METHODS = tuple(name for name in KINDS if name != ROAD_FINDER)
 
 _loading = Lock()
 
 
 class Method(Protocol):
-    name: str
-    version: str  # changes whenever the weights do
     low: int  # a connected piece of the map at or above `low` is a crack if it reaches `high`
     high: int
+    cell_px: int  # each value of the map speaks for a square of this side, counted from the top left
 
     def probability(self, image: Pixels) -> Pixels:
-        """Turn an (h, w, 3) RGB photo of any size into (h, w) crack probability times 255. Thread-safe."""
+        """Turn an (h, w, 3) RGB photo of any size into crack probability times 255. Thread-safe.
+
+        The map's shape is (h, w) divided by `cell_px` and rounded up.
+        """
         ...
 
 
-def load(name: str = DEFAULT_METHOD, *, threads: int) -> Method:
-    """Return the named method, built once per process. One call of its `probability` uses up to `threads` cores."""
-    if name not in _MODULES:
+def shipped_weights(name: str) -> Path:
+    if name not in KINDS:
         raise ValueError(f"unknown method {name!r}: choose from {', '.join(METHODS)}")
-    with _loading:
-        return _build(name, threads)
+    return SHIPPED / f"{name}{KINDS[name].suffix}"
 
 
 @cache
-def _build(name: str, threads: int) -> Method:
-    method: Method = import_module(_MODULES[name]).build(threads=threads)
+def version_of(weights: Path) -> str:
+    """The start of the file's SHA-256."""
+    return hashlib.sha256(weights.read_bytes()).hexdigest()[:12]
+
+
+def load(name: str = DEFAULT_METHOD, *, threads: int, weights: Path | None = None, device: str = "cpu") -> Method:
+    """Return the named method, with its shipped weights unless others are given.
+
+    One call of its `probability` uses up to `threads` cores. Only a deep method takes the device "cuda".
+    """
+    shipped = shipped_weights(name)
+    with _loading:
+        return _build(name, weights or shipped, threads, device)
+
+
+@lru_cache(maxsize=16)
+def _build(name: str, weights: Path, threads: int, device: str) -> Method:
+    kind = KINDS[name]
+    options = {"device": device} if kind.deep else {}
+    method: Method = import_module(f"{__name__}.{kind.module}").build(weights, threads=threads, **options)
     return method

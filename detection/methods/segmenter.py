@@ -4,7 +4,6 @@ The network takes (1, h, w, 4) bytes, RGB and one that it ignores, and gives (h,
 `weights/segmenter.md` is its card.
 """
 
-import hashlib
 from pathlib import Path
 
 import cv2
@@ -13,8 +12,6 @@ import onnxruntime
 
 from detection.methods.tiling import map_tiles
 from detection.results import Pixels
-
-WEIGHTS = Path(__file__).parents[1] / "weights" / "segmenter.onnx"
 
 LOGIT_STEP = 1 / 12  # a logit is (byte - LOGIT_ZERO) * LOGIT_STEP
 LOGIT_ZERO = 128
@@ -28,18 +25,16 @@ _PROBABILITY = np.round(255 / (1 + np.exp((LOGIT_ZERO - np.arange(256)) * LOGIT_
 
 
 class Segmenter:
-    name = "segmenter"
+    cell_px = 1
     low = 70
     high = 238
 
     def __init__(self, weights: Path, *, threads: int) -> None:
-        model = weights.read_bytes()
-        self.version = hashlib.sha256(model).hexdigest()[:12]
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
         options.enable_mem_pattern = False  # it would keep a plan for every shape of tile
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # tracing needs the cores next
-        self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+        self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
 
     def probability(self, image: Pixels) -> Pixels:
         if image.ndim != 3 or image.shape[2] != 3 or image.dtype != np.uint8 or not image.size:
@@ -76,5 +71,5 @@ class Segmenter:
         return self._session.run(None, {"image": cv2.cvtColor(tile, cv2.COLOR_RGB2RGBA)[None]})[0]
 
 
-def build(*, threads: int) -> Segmenter:
-    return Segmenter(WEIGHTS, threads=threads)
+def build(weights: Path, *, threads: int, device: str) -> Segmenter:
+    return Segmenter(weights, threads=threads)

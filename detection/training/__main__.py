@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from detection.training.recipes import RECIPES
+from detection.training.segmenter.recipes import RECIPES
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -27,7 +27,7 @@ def main(arguments: list[str] | None = None) -> None:
     recipe = RECIPES[options.recipe]
 
     try:
-        from detection.training.run import retrain
+        from detection.training.segmenter.run import retrain
 
         retrain(
             replace(recipe, steps=options.steps or recipe.steps),

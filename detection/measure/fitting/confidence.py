@@ -18,9 +18,9 @@ from detection.measure.coefficients import Coefficients
 from detection.measure.lines import Flags, Lines
 from detection.measure.selection import reported_lines
 from detection.results import Pixels
-from detection.training.labels import distance_to
-from detection.training.recipes import SHIPPED
-from detection.training.sources import read_mask, read_photo
+from detection.training.labelled import read_mask, read_photo
+from detection.training.segmenter.labels import distance_to
+from detection.training.segmenter.recipes import SHIPPED
 
 TOLERANCE_PX = 4
 ZOOMS = (1.0, 1.5)  # the held-out photos are few and small, so each is also seen from closer

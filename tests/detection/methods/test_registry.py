@@ -7,10 +7,9 @@ from detection import methods
 
 
 @pytest.mark.parametrize("name", methods.METHODS)
-def test_a_method_is_built_once_and_knows_its_name(name):
+def test_a_method_is_built_once(name):
     method = methods.load(name, threads=1)
     assert method is methods.load(name=name, threads=1)
-    assert method.name == name
     assert 0 < method.low <= method.high <= 255
 
 

@@ -70,5 +70,6 @@ def test_threads_share_one_model_and_leave_the_photo_untouched(method):
         assert np.array_equal(probability, method.probability(view.copy()))
 
 
-def test_the_card_describes_the_shipped_weights(method):
-    assert method.version in segmenter.WEIGHTS.with_suffix(".md").read_text(encoding="utf-8")
+def test_the_card_describes_the_shipped_weights():
+    weights = methods.shipped_weights("segmenter")
+    assert methods.version_of(weights) in weights.with_suffix(".md").read_text(encoding="utf-8")

@@ -1,9 +1,9 @@
 import numpy as np
 import torch
 
-from detection.training.atlas import Atlas
-from detection.training.augment import rephotograph, superimpose
-from detection.training.labels import Drawing, Label, label
+from detection.training.segmenter.atlas import Atlas
+from detection.training.segmenter.augment import rephotograph, superimpose
+from detection.training.segmenter.labels import Drawing, Label, label
 
 CPU = torch.device("cpu")
 

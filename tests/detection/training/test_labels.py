@@ -1,6 +1,6 @@
 import numpy as np
 
-from detection.training.labels import Drawing, Label, label
+from detection.training.segmenter.labels import Drawing, Label, label
 
 
 def band(width_px):

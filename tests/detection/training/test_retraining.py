@@ -9,10 +9,10 @@ from safetensors.torch import load_file, save_file
 from detection.methods.segmenter import LOGIT_STEP, LOGIT_ZERO, Segmenter
 from detection.synthetic import random_sample
 from detection.training.__main__ import main
-from detection.training.network import Encoder, Network
-from detection.training.recipes import SHIPPED, Recipe
-from detection.training.run import retrain
-from detection.training.sources import Source
+from detection.training.segmenter.network import Encoder, Network
+from detection.training.segmenter.recipes import SHIPPED, Recipe
+from detection.training.segmenter.run import retrain
+from detection.training.segmenter.sources import Source
 
 SOURCE = Source("set/images", 1, drawn_on=0.5, held_out_share=0.25)
 RECIPE = Recipe((SOURCE,), renders_held=2, renders_per_step=0.1, steps=30, batch=4, side_px=64)

@@ -7,7 +7,8 @@ import cv2
 import numpy as np
 
 from detection.results import Pixels
-from detection.training.labels import Drawing, Label, Mask, distance_to, label
+from detection.training.labelled import Mask, read_mask, read_photo
+from detection.training.segmenter.labels import Drawing, Label, distance_to, label
 
 _LANE_CLEARANCE_PX = 24
 
@@ -37,18 +38,6 @@ class Source:
             raise FileNotFoundError(f"no JPEG photos in {data / self.folder}")
         count = int(len(photos) * self.held_out_share)
         return photos[:count], photos[count:]
-
-
-def read_photo(path: Path) -> Pixels:
-    image = cv2.imread(str(path), cv2.IMREAD_COLOR_RGB)
-    if image is None:
-        raise ValueError(f"cannot read {path}")
-    return np.asarray(image, np.uint8)
-
-
-def read_mask(photo: Path, folder: str = "masks") -> Mask | None:
-    path = photo.parent.parent / folder / f"{photo.stem}.png"
-    return read_photo(path)[..., 0] > 127 if path.exists() else None
 
 
 def read_sample(photo: Path, drawing: Drawing, halved: bool = False) -> Pixels:

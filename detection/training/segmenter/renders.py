@@ -7,8 +7,8 @@ import numpy as np
 from detection.results import Pixels
 from detection.synthetic import Look, alligator_net, block_net, draw_cracks, random_sample, uneven
 from detection.synthetic.noise import log_uniform
-from detection.training.labels import Drawing, Label, label
-from detection.training.sources import read_sample
+from detection.training.segmenter.labels import Drawing, Label, label
+from detection.training.segmenter.sources import read_sample
 
 _SIDE_PX = 384
 _NET_SHARE = 0.08

@@ -15,10 +15,10 @@ import cv2
 import torch
 
 from detection.results import Pixels
-from detection.training.atlas import Atlas
-from detection.training.recipes import Recipe
-from detection.training.renders import render_sample
-from detection.training.sources import read_sample
+from detection.training.segmenter.atlas import Atlas
+from detection.training.segmenter.recipes import Recipe
+from detection.training.segmenter.renders import render_sample
+from detection.training.segmenter.sources import read_sample
 
 _RENDERS_AHEAD = 64
 

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from detection.training.labels import Label
+from detection.training.segmenter.labels import Label
 
 _BELIEF = {Label.UNKNOWN: 0.0, Label.DOUBTFUL: 0.4, Label.FRINGE: 0.7}
 _ALARM_CELL_PX = 16

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from detection.training.labels import Label
+from detection.training.segmenter.labels import Label
 
 
 def superimpose(image: Tensor, cover: Tensor, labels: Tensor, *, chance: float) -> tuple[Tensor, Tensor, Tensor]:

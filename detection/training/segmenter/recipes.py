@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from detection.training.labels import Drawing, Label
-from detection.training.sources import Source
+from detection.training.segmenter.labels import Drawing, Label
+from detection.training.segmenter.sources import Source
 
 _SOUND = Drawing(Label.SOUND)
 

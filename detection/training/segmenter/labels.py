@@ -13,8 +13,7 @@ from numpy.typing import NDArray
 from skimage.morphology import skeletonize
 
 from detection.results import Pixels
-
-Mask = NDArray[np.bool_]
+from detection.training.labelled import Mask
 
 _THINNEST_HALF_WIDTH_PX = 1.5
 _FRINGE_PX = 2

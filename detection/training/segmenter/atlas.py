@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from detection.results import Pixels
-from detection.training.labels import Label
+from detection.training.segmenter.labels import Label
 
 _ANCHORS = 256
 _NEAR_A_CRACK = 0.7

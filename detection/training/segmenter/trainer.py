@@ -8,11 +8,11 @@ from collections.abc import Callable
 import torch
 from torch import Tensor
 
-from detection.training.atlas import Atlas
-from detection.training.augment import rephotograph, superimpose
-from detection.training.loss import Loss
-from detection.training.network import Network
-from detection.training.recipes import Recipe
+from detection.training.segmenter.atlas import Atlas
+from detection.training.segmenter.augment import rephotograph, superimpose
+from detection.training.segmenter.loss import Loss
+from detection.training.segmenter.network import Network
+from detection.training.segmenter.recipes import Recipe
 
 _WARM_UP = 0.03  # of the whole run
 _AVERAGED = 0.05  # the result is a running mean of the weights over about this much of the run
