@@ -8,7 +8,7 @@ from detection.synthetic.cracks import Look, draw_cracks
 from detection.synthetic.layers import Colour
 from detection.synthetic.light import SHADE_COLOUR
 from detection.synthetic.lines import Line, meander, rounded, straight, uneven
-from detection.synthetic.noise import Shape, heading, log_uniform, ramp, random_point
+from detection.synthetic.noise import Shape, clouds, heading, log_uniform, ramp, random_point
 from detection.synthetic.strokes import mix, strokes
 
 
@@ -88,3 +88,12 @@ def draw_ink(image: Pixels, lines: list[Line], colour: Colour, *, opacity: float
     """Pencil, marker or spray paint, through which the surface's texture shows."""
     for stroke in strokes(image.shape, lines):
         stroke.write(image, mix(stroke.read(image), colour, opacity * stroke.coverage()))
+
+
+def draw_spray(rng: Generator, image: Pixels, lines: list[Line], colour: Colour, *, opacity: float) -> None:
+    """Weathered spray paint: soft at its edges, and left only in the surface's hollows."""
+    grain = clouds(rng, image.shape, log_uniform(rng, 2, 12), 1.5) + 0.7 * clouds(rng, image.shape, 90, 20)
+    left = ramp(grain, rng.uniform(-4, -0.5), rng.uniform(0, 1))
+    for stroke in strokes(image.shape, lines, margin_px=float(max(line.widths_px.max() for line in lines))):
+        mist = np.exp(-((stroke.distance / (1.2 * stroke.half_width)) ** 2.5))
+        stroke.write(image, mix(stroke.read(image), colour, opacity * mist * left[stroke.rows, stroke.columns]))

@@ -72,6 +72,19 @@ def draw_formwork(
     draw_joints(rng, image, ends, seam_px, look, dirt=rng.uniform(0.02, 0.1))
 
 
+def draw_weathered_seam(
+    rng: Generator, image: Pixels, angle_deg: float, offset_px: float, width_px: float, gain: Colour
+) -> None:
+    """Where grout leaked between two forms: straight on the whole, but broken and blotchy from close by."""
+    beside = across(image.shape, angle_deg) - float(offset_px)
+    beside += rng.uniform(0.1, 0.55) * width_px * clouds(rng, image.shape, 5 * width_px, 1.5, falloff=0.8)
+    blots = clouds(rng, image.shape, 14 * width_px, 2, falloff=0.9, stretch=2, angle_deg=angle_deg)
+    half_width = width_px * (0.5 + rng.uniform(0.15, 0.5) * blots)
+    shade(image, ramp(half_width - np.abs(beside), -0.8, 0.8 + 0.2 * width_px) * ramp(blots, -2, 0.5), gain)
+    lip = ramp(half_width - np.abs(beside - rng.choice([-1.2, 1.2]) * width_px), -1, 1)
+    shade(image, lip, grey(rng.uniform(0.9, 1.25)))
+
+
 def draw_tie_hole(rng: Generator, image: Pixels, centre: Points, size_px: float, *, sun_deg: float) -> None:
     """The round mortar plug where a tie held the forms together."""
     turns = np.linspace(0, 2 * np.pi, 41)

@@ -74,6 +74,12 @@ def _formwork(rng: Generator, image: Pixels, angle_deg: float) -> None:
         joints.draw_tie_hole(rng, image, random_point(rng, image.shape), log_uniform(rng, 14, 70), sun_deg=sun_deg)
 
 
+def _weathered_seams(rng: Generator, image: Pixels, angle_deg: float) -> None:
+    for _ in range(rng.integers(1, 3)):
+        gain = random_tint(rng, rng.uniform(0.25, 0.75), 0.12)
+        joints.draw_weathered_seam(rng, image, angle_deg, _offset(rng, image), log_uniform(rng, 1.5, 12), gain)
+
+
 def _masonry(rng: Generator, image: Pixels, angle_deg: float) -> None:
     course_px = log_uniform(rng, 16, 150)
     mortar = random_tint(rng, float(mean_colour(image).mean()) * rng.choice([0.3, 0.5, 0.7, 1.35]), 0.08)
@@ -155,6 +161,11 @@ def _writing(rng: Generator, image: Pixels, angle_deg: float) -> None:
     clutter.draw_ink(image, lines, INKS[rng.integers(len(INKS))], opacity=rng.uniform(0.5, 0.95))
 
 
+def _graffiti(rng: Generator, image: Pixels, angle_deg: float) -> None:
+    lines = clutter.handwriting(rng, image.shape, log_uniform(rng, 120, 600), log_uniform(rng, 4, 30))
+    clutter.draw_spray(rng, image, lines, INKS[rng.integers(len(INKS))], opacity=rng.uniform(0.5, 1))
+
+
 def _branch_shadows(rng: Generator, image: Pixels, angle_deg: float) -> None:
     width_px = log_uniform(rng, 3, 18)
     boughs = [clutter.twig(rng, image.shape, rng.uniform(150, 600), width_px) for _ in range(rng.integers(1, 5))]
@@ -183,6 +194,7 @@ IN_THE_SURFACE: tuple[tuple[Drawer, float], ...] = (
     (_brushing, 0.1),
     (_masonry, 0.08),
     (_formwork, 0.13),
+    (_weathered_seams, 0.16),
     (_grooves, 0.12),
     (_other_surface, 0.1),
     (_pits, 0.2),
@@ -193,6 +205,7 @@ IN_THE_SURFACE: tuple[tuple[Drawer, float], ...] = (
     (_streaks, 0.13),
     (_scratches, 0.1),
     (_writing, 0.1),
+    (_graffiti, 0.1),
 )
 OVER_THE_SURFACE: tuple[tuple[Drawer, float], ...] = (
     (_cables, 0.09),

@@ -7,6 +7,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
+from torch.nn import functional
 
 from detection.results import Pixels
 from detection.training.segmenter.labels import Label
@@ -15,6 +16,7 @@ _ANCHORS = 256
 _NEAR_A_CRACK = 0.7
 _SQUARE_TO_THE_PHOTO = 0.4  # cameras are often held square to joints, and turning blurs
 _MOST_STRETCH = 1.25
+_ALARMS_KEPT = 256
 
 
 class Atlas:
@@ -29,6 +31,7 @@ class Atlas:
         self._anchors = torch.empty(len(samples), _ANCHORS, 2, device=device)
         for index, sample in enumerate(samples):
             self.put(index, sample)
+        self._alarms = torch.full((_ALARMS_KEPT, 3), -1.0, device=device)  # sample, x and y; or none yet
 
     def __len__(self) -> int:
         return len(self._odds)
@@ -39,13 +42,19 @@ class Atlas:
         self._pixels[self._starts[index] : self._starts[index + 1]].copy_(packed, non_blocking=True)
         self._anchors[index].copy_(torch.from_numpy(self._choose_anchors(sample[..., 3])), non_blocking=True)
 
-    def crops(self, count: int, *, side_px: int, zoom: tuple[float, float]) -> tuple[Tensor, Tensor, Tensor]:
+    def crops(
+        self, count: int, *, side_px: int, zoom: tuple[float, float], revisited: float = 0
+    ) -> tuple[Tensor, Tensor, Tensor]:
         """Return (n, 3, s, s) RGB from 0 to 1, (n, 1, s, s) crack cover from 0 to 1 and (n, 1, s, s) `Label`s."""
         chosen = torch.searchsorted(self._odds, self._random(count).double()).clamp(max=len(self) - 1)
-        start, height, width = self._places[chosen].T[..., None, None]
         anchors = self._anchors[chosen, (self._random(count) * _ANCHORS).long()]
-        x, y = self._grid(anchors, side_px, zoom)
+        alarms = self._alarms[(self._random(count) * _ALARMS_KEPT).long()]
+        again = (self._random(count) < revisited) & (alarms[:, 0] >= 0)
+        chosen = torch.where(again, alarms[:, 0].long(), chosen)
+        start, height, width = self._places[chosen].T[..., None, None]
+        x, y = self._grid(torch.where(again[:, None], alarms[:, 1:], anchors), side_px, zoom)
         x, y = _reflect(x, width - 1), _reflect(y, height - 1)
+        self._cut_from = torch.stack([chosen[:, None, None].expand_as(x), x, y], dim=-1).flatten(1, 2)
 
         def read(index: Tensor) -> Tensor:
             return self._pixels[index][..., None].view(torch.uint8)
@@ -63,6 +72,18 @@ class Atlas:
         blended = (upper.lerp(lower, down) / 255).permute(0, 3, 1, 2).contiguous()
         labels = read(start + y.round().long() * width + x.round().long())[:, None, :, :, 3]
         return blended[:, :3], blended[:, 3:], labels
+
+    def note_alarms(self, logits: Tensor, labels: Tensor) -> None:
+        """Remember where each of the last crops raised its worst false alarm, if it raised one."""
+        sound = (labels == Label.SOUND) | (labels == Label.UNMARKED)
+        # Beside a labelled crack an alarm is more often the label's fault.
+        near = functional.max_pool2d(functional.max_pool2d((labels >= Label.FRINGE).float(), 16), 3, 1, 1)
+        worst, place = (
+            logits.masked_fill(~sound | (functional.interpolate(near, scale_factor=16.0) > 0), -1).flatten(1).max(1)
+        )
+        slots = (self._random(1) * _ALARMS_KEPT + torch.arange(len(logits), device=self.device)).long() % _ALARMS_KEPT
+        spots = self._cut_from[torch.arange(len(logits), device=self.device), place]
+        self._alarms[slots] = torch.where(worst[:, None] > 0, spots, self._alarms[slots])
 
     def _grid(self, anchors: Tensor, side_px: int, zoom: tuple[float, float]) -> tuple[Tensor, Tensor]:
         turn, square, size, stretch, flip, shift_u, shift_v = self._random(7, len(anchors), 1, 1)

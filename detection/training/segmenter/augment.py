@@ -31,6 +31,37 @@ def superimpose(image: Tensor, cover: Tensor, labels: Tensor, *, chance: float) 
     )
 
 
+def exaggerate(image: Tensor, labels: Tensor) -> Tensor:
+    """Make rougher and stranger surfaces of the crops that are sound all over: more contrast, or a negative."""
+    sound = (labels == Label.SOUND).flatten(1).all(1)[:, None, None, None]
+    tone = _tone(image)
+    gain = _log_uniform(image, 1, 2.6) * (1 - 2 * _happens(image, 0.45).float())
+    return torch.where(sound & _happens(image, 0.3), (tone + (image - tone) * gain).clamp(0, 1), image)
+
+
+def splice(image: Tensor, cover: Tensor, labels: Tensor, *, chance: float) -> tuple[Tensor, Tensor, Tensor]:
+    """Lay a band of the next crop over some, with a worn edge and a shadow: a kerb, a girder, another pour."""
+    side = image.shape[-1]
+    along = torch.arange(side, device=image.device) - side / 2
+    angle = _uniform(image, 0, 2 * math.pi)
+    across = along * angle.cos() + along[:, None] * angle.sin() + _uniform(image, -0.35, 0.35) * side
+    across = across + _uniform(image, 0, 1) ** 2 * 1.6 * _smooth_noise(image, 40)
+    depth = torch.minimum(across, _log_uniform(image, 20, 3 * side) - across)
+    chosen = _happens(image, chance)
+    alpha = torch.sigmoid(depth * _log_uniform(image, 0.8, 4)) * chosen
+    reach = _log_uniform(image, 1, 16) * (1 + _uniform(image, 0, 0.45) * _smooth_noise(image, 16)).clamp(min=0.2)
+    gap = torch.sigmoid((reach + depth) * _log_uniform(image, 0.4, 3)) * chosen
+    under = image * (1 - gap * _uniform(image, -0.15, 0.9).clamp(min=0))
+    over = image.roll(2, 0) * _log_uniform(image, 0.5, 1.4)
+    labels = torch.where(alpha > 0.5, labels.roll(2, 0), labels)
+    hidden = (gap > 0.5) & (alpha <= 0.5)
+    return (
+        under.lerp(over, alpha).clamp(0, 1),
+        torch.where(alpha > 0.5, cover.roll(2, 0), cover) * ~hidden,
+        labels.masked_fill(hidden, Label.SOUND),
+    )
+
+
 def rephotograph(image: Tensor, *, strength: float) -> Tensor:
     """Change light, focus, noise and compression. `strength` scales how often each happens."""
     image = _shade(image, 0.25 * strength)

@@ -16,8 +16,8 @@ from torch import Tensor, fx, nn
 from torch.nn import functional
 from torch.nn.utils import fuse_conv_bn_eval
 
+from detection.methods.networks.segmenter import CELL_PX, GREY, GREY_SPREAD, ConvNorm, Network
 from detection.methods.segmenter import LOGIT_STEP, LOGIT_ZERO
-from detection.training.segmenter.network import CELL_PX, GREY, GREY_SPREAD, ConvNorm, Network
 
 Coding = tuple[float, int]  # value = (byte - zero) * step, as (step, zero)
 

@@ -37,6 +37,8 @@ class Drawing:
     background: Label = Label.UNMARKED
     true_share: float = 1.0  # of the drawn width, how much is crack
     exact: bool = False  # learn the masks pixel for pixel
+    boxed: bool = False  # there are only boxes round the cracks
+    lane_only: bool = False  # only the lane was labelled, and coarsely
 
 
 def label(mask: Mask, drawing: Drawing) -> Pixels:

@@ -15,10 +15,12 @@ class Recipe:
     renders_held: int = 800
     renders_per_step: float = 0.4
     steps: int = 15_000
-    batch: int = 16
-    side_px: int = 192
+    batch: int = 8
+    side_px: int = 288
     zoom: tuple[float, float] = (0.7, 2.4)
+    revisited: float = 0.12  # the share of crops that are cut where the network lately raised a false alarm
     superimposed: float = 0.15
+    spliced: float = 0.12
     augmentation: float = 0.6
     learning_rate: float = 0.0025
     encoder_rate: float = 0.4  # as a share of the learning rate
@@ -37,7 +39,8 @@ SHIPPED = Recipe(
         Source("open/uav/train/images", 0.09, halved=0.1, drawn_on=0.08),
         Source("open/lookalikes/train/images", 0.11, _SOUND, halved=0.1, drawn_on=0.1),
         Source("open/patches/train/sound", 0.03, _SOUND, drawn_on=0.15),
-        Source("open/highways/train/images", 0.02, halved=0.1),
+        Source("open/highways/train/images", 0.02, Drawing(lane_only=True), halved=0.1),
+        Source("open/patterns/train/images", 0.07, Drawing(Label.DOUBTFUL, boxed=True), halved=0.3, held_out_share=0.3),
     )
 )
 
@@ -48,7 +51,9 @@ DEEPCRACK = replace(
     renders_held=0,
     steps=4000,
     zoom=(0.7, 1.6),
+    revisited=0,
     superimposed=0.1,
+    spliced=0,
     line_weight=0.03,
 )
 

@@ -9,8 +9,8 @@ import torch
 from huggingface_hub import hf_hub_download
 from safetensors.torch import load_file, save_file
 
+from detection.methods.networks.segmenter import ENCODER_REPOSITORY, Network
 from detection.training.segmenter.export import export
-from detection.training.segmenter.network import ENCODER_REPOSITORY, Network
 from detection.training.segmenter.recipes import Recipe
 from detection.training.segmenter.samples import open_atlas
 from detection.training.segmenter.trainer import draw_batch, train

@@ -8,6 +8,7 @@ import numpy as np
 
 from detection.results import Pixels
 from detection.training.labelled import Mask, read_mask, read_photo
+from detection.training.segmenter.boxes import cracks_in_boxes
 from detection.training.segmenter.labels import Drawing, Label, distance_to, label
 
 _LANE_CLEARANCE_PX = 24
@@ -15,7 +16,7 @@ _LANE_CLEARANCE_PX = 24
 
 @dataclass(frozen=True)
 class Source:
-    """A folder of photos. Beside it, `masks/` may mark cracks, and `road/` the only part that was labelled."""
+    """A folder of photos. Beside it, `masks/` or `boxes.csv` may mark cracks, and `road/` the labelled part."""
 
     folder: str
     share: float  # how often its crops are drawn, relative to other sources
@@ -43,16 +44,20 @@ class Source:
 def read_sample(photo: Path, drawing: Drawing, halved: bool = False) -> Pixels:
     """Crops are not filtered, so they cannot shrink a sample far: `halved` gives a copy that is already small."""
     image, mask, lane = read_photo(photo), read_mask(photo), read_mask(photo, "road")
-    if mask is None:
-        mask = np.zeros(image.shape[:2], bool)
+    unknown = np.zeros(image.shape[:2], bool)
+    if drawing.boxed:
+        mask, unknown = cracks_in_boxes(photo, image)
+    elif mask is None:
+        mask = np.zeros_like(unknown)
+    if drawing.lane_only and lane is not None:
+        # Lane photos' crack masks are too coarse to learn from. They only say where the lane is sound.
+        mask, unknown = np.zeros_like(mask), ~lane | (distance_to(mask) <= _LANE_CLEARANCE_PX)
     if halved:
         image = np.asarray(cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), np.uint8)
-        mask, lane = _halve(mask), None if lane is None else _halve(lane)
-    if lane is None:
-        return np.dstack([image, label(mask, drawing)])
-    # Lane photos' crack masks are too coarse to learn from. They only say where the lane is sound.
-    sound = lane & (distance_to(mask) > _LANE_CLEARANCE_PX)
-    return np.dstack([image, np.where(sound, drawing.background, Label.UNKNOWN).astype(np.uint8)])
+        mask, unknown = _halve(mask), _halve(unknown)
+    labels = label(mask, drawing)
+    labels[unknown & (labels < Label.FRINGE)] = Label.UNKNOWN
+    return np.dstack([image, labels])
 
 
 def _halve(mask: Mask) -> Mask:

@@ -8,10 +8,10 @@ from collections.abc import Callable
 import torch
 from torch import Tensor
 
+from detection.methods.networks.segmenter import Network
 from detection.training.segmenter.atlas import Atlas
-from detection.training.segmenter.augment import rephotograph, superimpose
+from detection.training.segmenter.augment import exaggerate, rephotograph, splice, superimpose
 from detection.training.segmenter.loss import Loss
-from detection.training.segmenter.network import Network
 from detection.training.segmenter.recipes import Recipe
 
 _WARM_UP = 0.03  # of the whole run
@@ -21,8 +21,11 @@ _REPORT_EVERY_S = 10
 
 def draw_batch(atlas: Atlas, recipe: Recipe) -> tuple[Tensor, Tensor, Tensor]:
     """Return augmented RGB crops from 0 to 255, with their crack cover and labels."""
-    crops = atlas.crops(recipe.batch, side_px=recipe.side_px, zoom=recipe.zoom)
-    image, cover, labels = superimpose(*crops, chance=recipe.superimposed)
+    image, cover, labels = atlas.crops(
+        recipe.batch, side_px=recipe.side_px, zoom=recipe.zoom, revisited=recipe.revisited
+    )
+    crops = superimpose(exaggerate(image, labels), cover, labels, chance=recipe.superimposed)
+    image, cover, labels = splice(*crops, chance=recipe.spliced)
     return rephotograph(image, strength=recipe.augmentation) * 255, cover, labels
 
 
@@ -100,6 +103,7 @@ class _Learner:
         torch.nn.utils.clip_grad_norm_(self.network.parameters(), 2.0)
         self.optimiser.step()
         with torch.no_grad():
+            self.atlas.note_alarms(logits.float(), labels)
             self.recent_loss.lerp_(loss, 0.02)
             means = _weights(self.average)
             changes = torch._foreach_sub(_weights(self.network), means)

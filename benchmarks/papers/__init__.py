@@ -1,0 +1,1 @@
+"""Repeats each paper's own comparison on public data."""
