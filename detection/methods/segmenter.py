@@ -1,16 +1,17 @@
 """The default method: a small convolutional network, in 8-bit integers on ONNX Runtime.
 
 The network takes (1, h, w, 4) bytes, RGB and one that it ignores, and gives (h, w) logits coded as bytes.
-`weights/segmenter.md` is its card.
+On a GPU, torch runs the float weights that lie beside that file. `weights/segmenter.md` is its card.
 """
 
+from functools import partial
 from pathlib import Path
 
 import cv2
 import numpy as np
-import onnxruntime
 
-from detection.methods.tiling import map_tiles
+from detection.methods.runtime import open_session, require_rgb
+from detection.methods.tiling import Predictor, stream_tiles
 from detection.results import Pixels
 
 LOGIT_STEP = 1 / 12  # a logit is (byte - LOGIT_ZERO) * LOGIT_STEP
@@ -29,16 +30,11 @@ class Segmenter:
     low = 70
     high = 238
 
-    def __init__(self, weights: Path, *, threads: int) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
-        options.enable_mem_pattern = False  # it would keep a plan for every shape of tile
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # tracing needs the cores next
-        self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+    def __init__(self, weights: Path, *, threads: int, device: str = "cpu") -> None:
+        self.predict = _on_onnx_runtime(weights, threads) if device == "cpu" else _on_torch(weights, device)
 
     def probability(self, image: Pixels) -> Pixels:
-        if image.ndim != 3 or image.shape[2] != 3 or image.dtype != np.uint8 or not image.size:
-            raise ValueError(f"expected (h, w, 3) RGB bytes, not {image.dtype} of shape {image.shape}")
+        require_rgb(image)
         is_small = image.shape[0] * image.shape[1] <= _SMALL_PHOTO_PX2
         logits = self._four_turns(image) if is_small else self._two_sizes(image)
         cv2.LUT(logits, _PROBABILITY, dst=logits)
@@ -46,7 +42,7 @@ class Segmenter:
 
     def logits(self, image: Pixels) -> Pixels:
         """The network's own answer, from one look."""
-        return map_tiles(image, self._run, tile_px=_TILE_PX, margin_px=_MARGIN_PX, stride_px=_STRIDE_PX)
+        return stream_tiles(image, self.predict, tile_px=_TILE_PX, margin_px=_MARGIN_PX, stride_px=_STRIDE_PX)
 
     def _four_turns(self, image: Pixels) -> Pixels:
         looks = [np.rot90(self._two_sizes(np.rot90(image, turn).copy()), -turn) for turn in range(4)]
@@ -67,9 +63,22 @@ class Segmenter:
         logits = cv2.copyMakeBorder(self.logits(small), 0, height % 2, 0, width % 2, cv2.BORDER_REPLICATE)
         return np.asarray(cv2.resize(logits, None, fx=2, fy=2)[:height, :width], np.uint8)
 
-    def _run(self, tile: Pixels) -> Pixels:
-        return self._session.run(None, {"image": cv2.cvtColor(tile, cv2.COLOR_RGB2RGBA)[None]})[0]
+
+def _on_onnx_runtime(weights: Path, threads: int) -> Predictor:
+    session = open_session(weights, threads)
+    return partial(map, lambda tile: session.run(None, {"image": cv2.cvtColor(tile, cv2.COLOR_RGB2RGBA)[None]})[0])
 
 
-def build(weights: Path, *, threads: int, device: str) -> Segmenter:
-    return Segmenter(weights, threads=threads)
+def _on_torch(weights: Path, device: str) -> Predictor:
+    from safetensors.torch import load_file
+
+    from detection.methods.networks.batches import Batches
+    from detection.methods.networks.segmenter import Network
+
+    network = Network()
+    network.load_state_dict(load_file(weights.with_suffix(".safetensors")))
+    return Batches(network, device, lambda logits: logits / LOGIT_STEP + LOGIT_ZERO)
+
+
+def build(weights: Path, *, threads: int, device: str = "cpu") -> Segmenter:
+    return Segmenter(weights, threads=threads, device=device)

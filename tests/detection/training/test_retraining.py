@@ -6,10 +6,10 @@ import pytest
 import torch
 from safetensors.torch import load_file, save_file
 
+from detection.methods.networks.segmenter import Encoder, Network
 from detection.methods.segmenter import LOGIT_STEP, LOGIT_ZERO, Segmenter
 from detection.synthetic import random_sample
 from detection.training.__main__ import main
-from detection.training.segmenter.network import Encoder, Network
 from detection.training.segmenter.recipes import SHIPPED, Recipe
 from detection.training.segmenter.run import retrain
 from detection.training.segmenter.sources import Source

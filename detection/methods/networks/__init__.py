@@ -1,0 +1,1 @@
+"""The deep methods' networks in torch, for training and for GPUs. Nothing on the CPU path imports this package."""
