@@ -26,7 +26,7 @@ def levenberg_marquardt(
     """Return the trained network, and its mean squared error at the start and after each step.
 
     `targets` is (n,) or (n, outputs). What is minimised is that error plus `decay` times the sum of the squared
-    weights, biases apart. `on_step` gets the steps done, the network and its error, and stops the run by returning True.
+    weights, biases apart. `on_step` gets the steps done, the network and its error, and returns True to stop early.
     """
     targets = targets.reshape(len(inputs), -1)
     shares = np.ones(len(inputs)) if row_weights is None else np.asarray(row_weights, np.float64)
