@@ -15,7 +15,10 @@ _TIME_TAGS = (
 )
 _TIME = re.compile(r"(\d{4})[:/-](\d\d)[:/-](\d\d)[ T](\d\d):(\d\d):(\d\d)")
 _OFFSET = re.compile(r"([+-])(0\d|1[0-4]):?([0-5]\d)")
-_GIMBAL_YAW = re.compile(rb"GimbalYawDegree(?:=[\"']|>)([+-]?\d+(?:\.\d+)?)")
+_FILM_DIAGONAL_MM = math.hypot(36, 24)
+_SENSOR_SHAPES = {4 / 3: 4 / 3, 3 / 2: 3 / 2, 16 / 9: 4 / 3}  # by the photo's shape: a wide one is cut from 4:3
+_SENSOR_WIDTHS_MM = (13.2, 17.3, 22.4, 23.5, 35.9, 43.8, 53.5)
+_RESOLUTION_UNITS_MM: dict[object, float] = {2: 25.4, 3: 10, 4: 1}
 
 
 def taken_at(tags: Tags) -> datetime | None:
@@ -47,9 +50,38 @@ def position(gps: Tags) -> tuple[float, float] | None:
 def heading_deg(gps: Tags, xmp: object) -> float | None:
     """Where the camera pointed, clockwise from north. Drones record it as their gimbal's yaw."""
     heading = _number(gps.get(GPS.GPSImgDirection))
-    if heading is None and isinstance(xmp, bytes) and (match := _GIMBAL_YAW.search(xmp)):
-        heading = float(match[1])
+    if heading is None:
+        heading = _xmp_number(xmp, b"GimbalYawDegree")
     return heading % 360 if heading is not None and abs(heading) <= 360 else None
+
+
+def focal_px(tags: Tags, size_px: tuple[int, int]) -> float | None:
+    """The focal length in this file's pixels. It may have been resized or turned, but not cut to another shape."""
+    long_px, shape = max(size_px), max(size_px) / min(size_px)
+    recorded = _recorded_size(tags)
+    if recorded and not math.isclose(max(recorded) / min(recorded), shape, rel_tol=0.01):
+        return None
+    if (_number(tags.get(Base.DigitalZoomRatio)) or 1) > 1.01:  # only some makers count it in the focal length
+        return None
+    widths = _focal_by_film(tags, shape) or (recorded and _focal_by_sensor(tags, max(recorded)))
+    return widths * long_px if widths and 0.2 <= widths <= 100 else None
+
+
+def altitude_m(xmp: object) -> float | None:
+    """A drone's height above where it took off, which need not be its height above the surface."""
+    altitude = _xmp_number(xmp, b"RelativeAltitude")
+    return altitude if altitude is not None and 0.5 <= altitude <= 2000 else None
+
+
+def tilt_deg(tags: Tags, xmp: object, size_px: tuple[int, int]) -> float | None:
+    """A gimbal's tilt: 0 straight down, 90 at the horizon. An oblique photo must have that horizon at its top."""
+    pitch = _xmp_number(xmp, b"GimbalPitchDegree")
+    if pitch is None or not -135 <= pitch < 90:
+        return None
+    width, height = _recorded_size(tags) or size_px
+    is_turned = tags.get(Base.Orientation) in range(2, 9) or (width > height) != (size_px[0] > size_px[1])
+    is_rolled = abs(_xmp_number(xmp, b"GimbalRollDegree") or 0) > 3
+    return None if (is_turned or is_rolled) and abs(pitch + 90) > 1 else round(pitch + 90, 6)
 
 
 def name(tags: Tags) -> str:
@@ -58,6 +90,36 @@ def name(tags: Tags) -> str:
     if maker and model.lower().startswith(maker.split()[0].lower()):
         return model
     return f"{maker} {model}".strip()
+
+
+def _recorded_size(tags: Tags) -> tuple[float, float] | None:
+    width, height = _number(tags.get(Base.ExifImageWidth)), _number(tags.get(Base.ExifImageHeight))
+    return (width, height) if width and height and min(width, height) > 0 else None
+
+
+def _focal_by_film(tags: Tags, shape: float) -> float | None:
+    """In long sides of the photo. The 35 mm equivalent compares the whole sensor's diagonal with the film's."""
+    equivalent_mm = _number(tags.get(Base.FocalLengthIn35mmFilm))
+    for photo, sensor in _SENSOR_SHAPES.items():
+        if equivalent_mm and math.isclose(shape, photo, rel_tol=0.02):
+            return equivalent_mm / _FILM_DIAGONAL_MM * math.hypot(1, 1 / sensor)
+    return None
+
+
+def _focal_by_sensor(tags: Tags, recorded_px: float) -> float | None:
+    """In long sides of the photo. Editors rewrite the size but not the resolution, which gives a sensor never made."""
+    focal_mm, resolution = _number(tags.get(Base.FocalLength)), _number(tags.get(Base.FocalPlaneXResolution))
+    unit_mm = _RESOLUTION_UNITS_MM.get(_number(tags.get(Base.FocalPlaneResolutionUnit, 2)))
+    if not (focal_mm and resolution and unit_mm):
+        return None
+    sensor_mm = recorded_px / resolution * unit_mm
+    is_known = any(math.isclose(sensor_mm, known, rel_tol=0.025) for known in _SENSOR_WIDTHS_MM)
+    return focal_mm / sensor_mm if is_known else None
+
+
+def _xmp_number(xmp: object, field: bytes) -> float | None:
+    match = isinstance(xmp, bytes) and re.search(field + rb"(?:=[\"']|>)([+-]?\d+(?:\.\d+)?)", xmp)
+    return float(match[1]) if match else None
 
 
 def _text(value: object) -> str:

@@ -54,12 +54,16 @@ class Header:
     longitude: float | None
     heading_deg: float | None  # clockwise from north
     camera: str
+    focal_px: float | None
+    altitude_m: float | None  # a drone's, above its take-off
+    tilt_deg: float | None  # a gimbal's: 0 straight down, 90 at the horizon
 
 
 def read_header(file: Path | BinaryIO) -> Header:
     """The format, upright size and camera data. Passing says nothing of the pixels: see `verify`."""
     with _opened(file) as (image, kind):
         tags, gps = _tags(image), _tags(image, IFD.GPSInfo)
+        details, xmp = tags | _tags(image, IFD.Exif), image.info.get("xmp")
         width, height = image.size
         if _orientation(image) >= 5:
             width, height = height, width
@@ -70,11 +74,14 @@ def read_header(file: Path | BinaryIO) -> Header:
             extension=kind.extension,
             width_px=width,
             height_px=height,
-            taken_at=camera.taken_at(tags | _tags(image, IFD.Exif)),
+            taken_at=camera.taken_at(details),
             latitude=latitude,
             longitude=longitude,
-            heading_deg=camera.heading_deg(gps, image.info.get("xmp")),
+            heading_deg=camera.heading_deg(gps, xmp),
             camera=camera.name(tags),
+            focal_px=camera.focal_px(details, (width, height)),
+            altitude_m=camera.altitude_m(xmp),
+            tilt_deg=camera.tilt_deg(details, xmp, (width, height)),
         )
 
 

@@ -1,6 +1,7 @@
 import io
 from datetime import UTC, datetime
 
+import numpy as np
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -10,6 +11,7 @@ from PIL.TiffImagePlugin import IFDRational
 
 from detection import camera
 from detection.photos import read_header
+from detection.synthetic import to_jpeg
 
 SOUTH_WEST = {
     GPS.GPSLatitudeRef: "S",
@@ -82,3 +84,45 @@ def test_no_tag_value_raises(tags):
     assert 0 <= (camera.heading_deg(tags, None) or 0) <= 360
     assert abs((camera.position(tags) or (0, 0))[0]) <= 90
     assert isinstance(camera.taken_at(tags), datetime | None)
+
+
+PHONE = {Base.FocalLengthIn35mmFilm: 26, Base.ExifImageWidth: 4032, Base.ExifImageHeight: 3024}
+REFLEX = {Base.FocalLength: 50, Base.FocalPlaneXResolution: 4233, Base.ExifImageWidth: 6000, Base.ExifImageHeight: 4000}
+
+
+@pytest.mark.parametrize(
+    ("tags", "size_px", "expected"),
+    [
+        (PHONE, (4032, 3024), 3029),
+        (PHONE, (1512, 2016), 1514),
+        (PHONE, (2566, 3313), None),
+        (PHONE | {Base.DigitalZoomRatio: 2}, (4032, 3024), None),
+        ({Base.FocalLengthIn35mmFilm: 20}, (4000, 2250), 2311),
+        ({Base.FocalLengthIn35mmFilm: 26}, (12000, 3000), None),
+        ({Base.FocalLengthIn35mmFilm: 0}, (4000, 3000), None),
+        (REFLEX, (6000, 4000), 8333),
+        (REFLEX, (1000, 1500), 2083),
+        (REFLEX | {Base.ExifImageWidth: 1500, Base.ExifImageHeight: 1000}, (1500, 1000), None),
+        (REFLEX | {Base.FocalPlaneXResolution: IFDRational(1, 0)}, (6000, 4000), None),
+    ],
+)
+def test_the_focal_length_is_in_the_files_own_pixels_or_unknown(tags, size_px, expected):
+    assert camera.focal_px(tags, size_px) == pytest.approx(expected, abs=1)
+
+
+def test_a_rendered_drone_photo_gives_its_camera_data_back():
+    stated = {"focal_px": 70.5, "altitude_m": 12.25, "tilt_deg": 30, "heading_deg": 45}
+    header = read_header(io.BytesIO(to_jpeg(np.zeros((50, 70, 3), np.uint8), **stated)))
+    assert {name: getattr(header, name) for name in stated} == pytest.approx(stated)
+
+
+def test_a_drone_below_its_take_off_has_no_altitude():
+    assert camera.altitude_m(b'RelativeAltitude="-3.20"') is None
+
+
+def test_a_turned_or_rolled_photo_has_a_tilt_only_when_it_looks_straight_down():
+    oblique, down = b'GimbalPitchDegree="-45.0" ', b'GimbalPitchDegree="-90.0" '
+    assert camera.tilt_deg(PHONE, oblique, (4032, 3024)) == 45
+    assert camera.tilt_deg(PHONE, oblique, (3024, 4032)) is None
+    assert camera.tilt_deg(PHONE, oblique + b'GimbalRollDegree="+20"', (4032, 3024)) is None
+    assert camera.tilt_deg(PHONE, down + b'GimbalRollDegree="+180"', (3024, 4032)) == 0
