@@ -1,7 +1,6 @@
 """Trains the improved VGG16."""
 
 import time
-from dataclasses import replace
 from pathlib import Path
 
 import torch
@@ -39,6 +38,6 @@ def _renders(run: Run, recipe: recipes.Recipe) -> int:
 def _finish(run: Run, network: Network, lessons: Lessons, started: float) -> None:
     """Preparing counts against the time limit, though never for more than half of it."""
     minutes = max(run.minutes - (time.monotonic() - started) / 60, run.minutes / 2)
-    fit(network, lessons, replace(run, minutes=minutes))
+    fit(network, lessons, run, minutes)
     low, high = recipes.THRESHOLDS
     export(network, run.out, low=low, high=high)

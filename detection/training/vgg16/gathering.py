@@ -8,7 +8,7 @@ from pathlib import Path
 import torch
 
 from detection.results import Pixels
-from detection.training.labelled import UnusableSetError, read_mask, read_photo
+from detection.training.labelled import UnusableSetError, read_labelled
 from detection.training.runs import Run
 from detection.training.segmenter.atlas import Atlas
 from detection.training.segmenter.labels import Drawing, Label
@@ -31,10 +31,10 @@ def open_patches(data: Path) -> Patches:
 
 
 def open_photos(run: Run, data: Path, renders: int) -> Atlas:
-    """The segmenter's training sets, in its proportions."""
+    """The segmenter's training sets, in its proportions, but for the one that it labels itself: this is to check it."""
     orders: list[Order] = []
     grounds: list[Ground] = []
-    for source in SHIPPED.sources:
+    for source in (source for source in SHIPPED.sources if not source.drawing.boxed):
         photos = source.photos(data)
         for photo in photos:
             orders += _both_sizes(photo, source.drawing, source.share / len(photos), source.halved)
@@ -47,11 +47,9 @@ def own_photos(run: Run, photos: Sequence[Path], renders: int) -> Atlas:
     drawings = {}
     for number, photo in enumerate(photos, 1):
         run.report(0, f"checking photo {number} of {len(photos)}")
-        shape, mask = read_photo(photo).shape[:2], read_mask(photo)
-        if mask is not None and mask.shape != shape:
-            raise UnusableSetError(f"The mask of {photo.name} is not the size of the photo.")
-        if min(shape) >= _SMALLEST_PX:
-            drawings[photo] = Drawing(Label.UNMARKED if mask is not None and mask.any() else Label.SOUND)
+        _, mask = read_labelled(photo)
+        if min(mask.shape) >= _SMALLEST_PX:
+            drawings[photo] = Drawing(Label.UNMARKED if mask.any() else Label.SOUND)
     if Drawing(Label.UNMARKED) not in drawings.values():
         raise UnusableSetError(f"No crack is marked on any photo of at least {_SMALLEST_PX} px a side.")
     share = (1 - _RENDERED_SHARE) / len(drawings)

@@ -12,7 +12,7 @@ from torch.nn import functional
 
 from detection.training.labelled import read_photo
 from detection.training.segmenter.atlas import Atlas
-from detection.training.segmenter.augment import rephotograph, superimpose
+from detection.training.segmenter.augment import exaggerate, rephotograph, splice, superimpose
 from detection.training.segmenter.labels import Label
 from detection.training.vgg16.recipes import Recipe
 
@@ -20,7 +20,8 @@ FINEST_CELL_PX = 8
 
 _CROPS_A_ROUND = 96
 _ZOOM = (0.7, 2.4)
-_SUPERIMPOSED = 0.15
+_SUPERIMPOSED = 0.12
+_SPLICED = 0.12
 _MOST_TRIMMED = 0.1  # of a patch's side; more could cut its crack away
 _BELIEF = {Label.UNKNOWN: 0.0, Label.SOUND: 1.5, Label.DOUBTFUL: 0.5}  # that there is no crack
 
@@ -74,8 +75,9 @@ class Lessons:
             images, cracked = self.patches.draw(recipe.patches, recipe.side_px)
             parts.append(images.to(self.device))
         if self.atlas is not None:
-            crops = self.atlas.crops(recipe.crops, side_px=recipe.side_px, zoom=_ZOOM)
-            images, cover, labels = superimpose(*crops, chance=_SUPERIMPOSED)
+            images, cover, labels = self.atlas.crops(recipe.crops, side_px=recipe.side_px, zoom=_ZOOM)
+            crops = superimpose(exaggerate(images, labels), cover, labels, chance=_SUPERIMPOSED)
+            images, cover, labels = splice(*crops, chance=_SPLICED)
             parts.append(images)
             belief = torch.tensor([_BELIEF.get(label, 1.0) for label in Label], device=self.device)[labels.long()]
             cells = functional.avg_pool2d(torch.cat([cover, belief], 1), FINEST_CELL_PX)

@@ -31,7 +31,7 @@ PAPER = Recipe(
     augmentation=0,
     views=1,
 )
-SHIPPED = Recipe(steps=8000, patches=1, crops=11, side_px=256, learning_rate=0.003, weight_decay=0.05, renders=1800)
+SHIPPED = Recipe(steps=7500, patches=2, crops=10, side_px=256, learning_rate=0.003, weight_decay=0.05, renders=1800)
 OWN_PHOTOS = replace(SHIPPED, steps=900, patches=0, crops=12, learning_rate=0.0006, renders=150)
 
 # A group of cells at or above the first is flagged if it reaches the second.

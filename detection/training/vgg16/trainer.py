@@ -14,8 +14,10 @@ from detection.training.vgg16.lessons import Lessons
 from detection.training.vgg16.loss import Loss
 
 
-def fit(network: Network, lessons: Lessons, run: Run, *, clock: Callable[[], float] = time.monotonic) -> list[float]:
-    """Train in place, and return each step's loss. The schedule is squeezed if `run.minutes` end before the steps."""
+def fit(
+    network: Network, lessons: Lessons, run: Run, minutes: float, clock: Callable[[], float] = time.monotonic
+) -> list[float]:
+    """Train in place, and return each step's loss. The schedule is squeezed if `minutes` end before the steps."""
     device, steps = lessons.device, lessons.recipe.steps
     model = Loss(network).to(device, memory_format=torch.channels_last).train()  # type: ignore[call-overload]
     descent = Descent(model, lessons.recipe)
@@ -26,7 +28,7 @@ def fit(network: Network, lessons: Lessons, run: Run, *, clock: Callable[[], flo
         started, losses = started - float(kept["seconds"]), kept["losses"].tolist()
 
     def progress() -> float:
-        return min(1, max(len(losses) / steps, (clock() - started) / 60 / run.minutes))
+        return min(1, max(len(losses) / steps, (clock() - started) / 60 / minutes))
 
     def state() -> State:
         return descent.state() | {"seconds": np.array(clock() - started), "losses": np.array(losses)}
