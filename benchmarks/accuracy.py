@@ -1,6 +1,6 @@
 """Print the segmenter's accuracy figures, as the `detect` command and a scoring tool give them.
 
-    python benchmarks/accuracy.py DATA SCORE_TOOL [--split val] [--deepcrack-weights FILE]
+    python benchmarks/accuracy.py DATA SCORE_TOOL [--split val] [--train-deepcrack]
 
 DATA holds the sets named in detection/weights/segmenter.md. SCORE_TOOL is a script that takes a set, a folder of
 results and --json. Choose settings with `--split val`; the test split is only for reporting.
@@ -22,6 +22,9 @@ sys.path.insert(0, str(ROOT))
 from benchmarks.accuracy_runways import found_whole, write_runways  # noqa: E402
 from detection.methods.segmenter import LOGIT_ZERO, Segmenter  # noqa: E402
 from detection.training.labelled import read_photo  # noqa: E402
+from detection.training.runs import Run  # noqa: E402
+from detection.training.segmenter.recipes import DEEPCRACK  # noqa: E402
+from detection.training.segmenter.run import follow  # noqa: E402
 
 DEEPCRACK_TEST = "research/deepcrack/test"
 SPLITS = {
@@ -54,7 +57,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("score_tool", type=Path)
     parser.add_argument("--split", choices=SPLITS, default="test")
-    parser.add_argument("--deepcrack-weights", type=Path, help="from `python -m detection.training --recipe deepcrack`")
+    parser.add_argument("--train-deepcrack", action="store_true", help="also train on its own split: about an hour")
     options = parser.parse_args()
     data = options.data.resolve()
 
@@ -67,9 +70,11 @@ def main() -> None:
         detect(Path(folder) / "images", Path(out))
         report("rendered runways", options.score_tool, Path(folder), Path(out))
         print(f"{'':28} found_whole {found_whole(Path(folder), Path(out)):.4f}")
-    if options.deepcrack_weights:
+    if options.train_deepcrack:
         with tempfile.TemporaryDirectory() as out:
-            threshold(options.deepcrack_weights, data / DEEPCRACK_TEST / "images", Path(out))
+            weights = Path(out) / "deepcrack.onnx"
+            follow(DEEPCRACK, data, Run("segmenter", weights), start_from=None)
+            threshold(weights, data / DEEPCRACK_TEST / "images", Path(out))
             report("trained on DeepCrack alone", options.score_tool, data / DEEPCRACK_TEST, Path(out))
 
 

@@ -1,13 +1,12 @@
 """Many photos at once: one to a core, or several cores to a photo when there are few."""
 
-import os
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
 from pathlib import Path
 
 from detection import outputs, photos
-from detection.pipeline import analyse
+from detection.pipeline import analyse, pavement
 from detection.results import Findings, Quality
 
 MEGAPIXELS_AT_ONCE = 300  # bounds the memory that many cores take together, to about 4 GB
@@ -20,17 +19,26 @@ class Outcome:
     failed: bool = False
 
 
-def detect_all(stems: dict[Path, str], *, out: Path, method: str, mm_per_px: float | None) -> Iterator[Outcome]:
+def detect_all(
+    stems: dict[Path, str],
+    *,
+    out: Path,
+    cores: int,
+    method: str,
+    weights: Path | None,
+    road_mask: bool,
+    mm_per_px: float | None,
+) -> Iterator[Outcome]:
     """Analyse each photo and write its outputs under its stem. One photo's failure never stops the others."""
     megapixels = {photo: _megapixels(photo) for photo in stems}
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     largest = max([*megapixels.values(), 1e-6])
     workers = max(1, min(cores, round(sum(megapixels.values()) / largest), int(MEGAPIXELS_AT_ONCE / largest)))
 
     def detect(photo: Path) -> Outcome:
         try:
             image = photos.decode(photo)
-            findings = analyse(image, method=method, threads=cores // workers)
+            within = pavement(image) if road_mask else None
+            findings = analyse(image, method=method, threads=cores // workers, weights=weights, within=within)
             outputs.write(findings, image, out=out, stem=stems[photo], source=photo, mm_per_px=mm_per_px)
         except photos.UnreadablePhotoError as error:
             return Outcome(photo, str(error), failed=True)
@@ -58,6 +66,10 @@ def _megapixels(photo: Path) -> float:
 
 def _summary(findings: Findings, mm_per_px: float | None) -> str:
     verdict = findings.quality.replace("_", " ")
+    if findings.outline is not None and not len(findings.outline):
+        return "could not tell (no pavement found)"
+    if findings.patches and (marked := int(findings.patches.marked.sum())):
+        return f"{marked} of {findings.patches.marked.size} patches marked; this method measures no widths"
     if not findings.cracks:
         return "no cracks" if findings.quality is Quality.OK else f"could not tell ({verdict})"
     unit, scale = ("px", 1.0) if mm_per_px is None else ("mm", mm_per_px)

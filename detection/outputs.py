@@ -8,13 +8,14 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from detection.patterns import net_pattern
-from detection.results import Crack, CrackedArea, Findings, Pattern, Pixels, Points
+from detection.patterns import linear_pattern, net_pattern
+from detection.results import Crack, CrackedArea, Findings, PatchGroup, Pattern, Pixels, Points
 
 OVERLAY_SIDE_PX = 2000  # a larger photo's overlay is reduced by a whole factor to fit
 
 _CRACK_BGR = (0, 94, 255)
 _AREA_BGR = (233, 180, 86)
+_OUTLINE_BGR = (66, 228, 240)
 _SUBPIXEL_BITS = 4
 _QUICK_PNG = (
     *(cv2.IMWRITE_PNG_COMPRESSION, 1),
@@ -48,7 +49,11 @@ def as_json(findings: Findings, mm_per_px: float | None) -> dict[str, object]:
         "method": findings.method,
         "model_version": findings.model_version,
         "mm_per_px": mm_per_px,
-        "cracks": [
+        "patches_only": findings.patches is not None,
+        "road_outline": None if findings.outline is None else findings.outline.round(1).tolist(),
+        "cracks": [_patches_json(group, mm_per_px) for group in findings.patches.groups]
+        if findings.patches
+        else [
             _crack_json(crack, crack.pattern if crack.area is None else patterns[crack.area], mm_per_px)
             for crack in findings.cracks
         ],
@@ -57,7 +62,7 @@ def as_json(findings: Findings, mm_per_px: float | None) -> dict[str, object]:
 
 
 def draw_overlay(findings: Findings, image: Pixels) -> Pixels:
-    """The photo as BGR, with the centre lines in orange and the cracked areas outlined in blue."""
+    """The photo as BGR, with the centre lines in orange, cracked areas in blue and the road's outline in yellow."""
     height, width = image.shape[:2]
     shrink = min(math.ceil(max(height, width) / OVERLAY_SIDE_PX), height, width)
     whole = image[: height - height % shrink, : width - width % shrink]
@@ -68,6 +73,11 @@ def draw_overlay(findings: Findings, image: Pixels) -> Pixels:
         placed = [(((line + 0.5) / shrink - 0.5) * (1 << _SUBPIXEL_BITS)).astype(np.int32) for line in lines]
         cv2.polylines(overlay, placed, closed, colour, thickness=2, shift=_SUBPIXEL_BITS)
 
+    if findings.patches:
+        marked = cv2.resize(findings.mask, overlay.shape[1::-1], interpolation=cv2.INTER_NEAREST) > 0
+        overlay[marked] = overlay[marked] * 0.65 + np.multiply(_CRACK_BGR, 0.35)
+    if findings.outline is not None and len(findings.outline):
+        draw([findings.outline], _OUTLINE_BGR, closed=True)
     draw([area.outline for area in findings.areas], _AREA_BGR, closed=True)
     draw([crack.points for crack in findings.cracks], _CRACK_BGR, closed=False)
     return overlay
@@ -90,6 +100,17 @@ def _crack_json(crack: Crack, pattern: Pattern, mm_per_px: float | None) -> dict
         "confidence": round(crack.confidence, 3),
         "points": crack.points.round(2).tolist(),
         "widths_px": crack.widths_px.round(2).tolist(),
+    }
+
+
+def _patches_json(group: PatchGroup, mm_per_px: float | None) -> dict[str, object]:
+    across, down = group.points[-1] - group.points[0]
+    return {
+        **_both_units("length", float(np.linalg.norm(np.diff(group.points, axis=0), axis=1).sum()), mm_per_px),
+        **dict.fromkeys(f"{name}_width_{unit}" for name in ("mean", "max") for unit in ("px", "mm")),
+        "pattern": linear_pattern(math.degrees(math.atan2(across, -down))),
+        "confidence": round(group.confidence, 3),
+        "points": group.points.round(1).tolist(),
     }
 
 

@@ -60,6 +60,24 @@ class CrackedArea:
 
 
 @dataclass(frozen=True)
+class PatchGroup:
+    """Marked patches that touch."""
+
+    points: Points  # (n, 2), a rough line through them
+    confidence: float
+
+
+@dataclass(frozen=True)
+class Patches:
+    """All that a method gives which judges squares of the photo, and measures nothing."""
+
+    cell_px: int
+    heat: Pixels  # per square, crack probability times 255
+    marked: NDArray[np.bool_]
+    groups: list[PatchGroup]
+
+
+@dataclass(frozen=True)
 class Findings:
     width_px: int
     height_px: int
@@ -68,4 +86,6 @@ class Findings:
     model_version: str
     cracks: list[Crack]
     areas: list[CrackedArea]
-    mask: Pixels  # (height, width), 0 or 255: exactly the cracks above
+    mask: Pixels  # (height, width), 0 or 255: exactly the cracks above, or the marked patches
+    patches: Patches | None = None  # in place of cracks and areas
+    outline: Points | None = None  # nothing outside it was looked for

@@ -1,4 +1,4 @@
-"""The `crackline` command, which is also manage.py. `detect` and `--help` skip Django's set-up."""
+"""The `crackline` command, which is also manage.py. `detect`, `evaluate` and `--help` skip Django's set-up."""
 
 import os
 import sys
@@ -8,6 +8,8 @@ usage: crackline COMMAND [options]
 
   serve            run the web server, the workers and the scheduler
   detect           find and measure cracks in photos, with no database
+  evaluate         score a method on labelled photos
+  train            train a method on labelled photos, or on a network's reviews
   demo             load the made-up demo network, or remove it
   backup           write the database and all photos to one file
   restore          read such a file into an empty data folder
@@ -21,10 +23,10 @@ def main() -> None:
     arguments = sys.argv[1:]
     if arguments in ([], ["--help"], ["-h"]):
         print(USAGE)
-    elif arguments[0] == "detect":
-        from detection.command import main as detect
+    elif arguments[0] in ("detect", "evaluate"):
+        from detection.__main__ import main as without_django
 
-        sys.exit(detect(arguments[1:]))
+        sys.exit(without_django(arguments, program="crackline"))
     else:
         from django.core.management import execute_from_command_line
 

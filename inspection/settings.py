@@ -1,10 +1,10 @@
 """Settings. Each one that an operator may change is a CRACKLINE_* variable, listed in docs/operating.md."""
 
-import os
 from pathlib import Path
 
 import environ
 
+from detection.commands.shared import cores
 from inspection import data_folder
 
 env = environ.Env()
@@ -16,7 +16,7 @@ PAGES_DIR = PACKAGE_DIR if IS_INSTALLED else PACKAGE_DIR.parent
 DEFAULT_DATA_DIR = Path("~/.local/share/crackline") if IS_INSTALLED else PACKAGE_DIR.parent / "data"
 DATA_DIR = data_folder.prepare(Path(env.str("DATA_DIR", default="") or DEFAULT_DATA_DIR))
 
-CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+CORES = cores()
 WORKERS = env.int("WORKERS", default=min(CORES, 4))
 LEASE_SECONDS = env.float("LEASE_SECONDS", default=20)
 MAX_PHOTO_BYTES = 2**30

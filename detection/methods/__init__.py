@@ -44,6 +44,10 @@ METHODS = tuple(name for name in KINDS if name != ROAD_FINDER)
 _loading = Lock()
 
 
+class WeightsError(Exception):
+    """A file that is not a method's weights."""
+
+
 class Method(Protocol):
     low: int  # a connected piece of the map at or above `low` is a crack if it reaches `high`
     high: int
@@ -77,6 +81,23 @@ def load(name: str = DEFAULT_METHOD, *, threads: int, weights: Path | None = Non
     shipped = shipped_weights(name)
     with _loading:
         return _build(name, weights or shipped, threads, device)
+
+
+def check(name: str, weights: Path | None) -> None:
+    """Try weights that a user has named on a blank photo."""
+    if weights is None:
+        return
+    import numpy as np
+
+    blank = np.zeros((64, 64, 3), np.uint8)
+    try:
+        if name == ROAD_FINDER:
+            import_module(f"{__name__}.road").find_road(blank, weights)
+        else:
+            load(name, threads=1, weights=weights).probability(blank)
+    except Exception as error:  # each runtime has its own
+        cause = f"it is not from `crackline train {name}`" if weights.is_file() else "there is no such file"
+        raise WeightsError(f"{weights} cannot serve as weights: {cause}.") from error
 
 
 @lru_cache(maxsize=16)

@@ -22,11 +22,12 @@ class Run:
     minutes: float = math.inf  # a trainer that would take longer takes fewer steps
     device: str = "cpu"
     report: Callable[[float, str], None] = lambda share, text: None  # the share done, and what is going on
+    identity: str = field(default="run", init=False)  # of what is being learnt
     _saved_at: float = field(default_factory=time.monotonic, init=False)
 
     @property
     def checkpoint(self) -> Path:
-        return self.out.with_name(f"{self.out.name}.checkpoint")
+        return self.out.with_name(f"{self.out.name}.{self.identity}.checkpoint")
 
     def resume(self) -> State | None:
         """What an interrupted run last kept."""

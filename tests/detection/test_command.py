@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from detection import batch
-from detection.command import main
+from detection.__main__ import main
 from detection.synthetic import Line, draw_cracks, meander, surface
 
 ROOT = Path(__file__).parents[2]
@@ -28,7 +28,7 @@ def photo(tmp_path, cracked) -> Path:
 
 
 def detect(*arguments) -> int:
-    return main([str(argument) for argument in arguments])
+    return main(["detect", *map(str, arguments)], program="crackline")
 
 
 def report(path: Path) -> dict:

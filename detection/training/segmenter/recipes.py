@@ -14,7 +14,7 @@ class Recipe:
     rendered_share: float = 0.42  # beside the sources' shares
     renders_held: int = 800
     renders_per_step: float = 0.4
-    steps: int = 15_000
+    steps: int = 40_000
     batch: int = 8
     side_px: int = 288
     zoom: tuple[float, float] = (0.7, 2.4)
@@ -57,4 +57,13 @@ DEEPCRACK = replace(
     line_weight=0.03,
 )
 
-RECIPES = {"shipped": SHIPPED, "deepcrack": DEEPCRACK}
+# A team's own photos, from the shipped weights. The renders keep it from forgetting what the photos do not show.
+OWN_PHOTOS = replace(
+    SHIPPED,
+    sources=(Source("images", 0.7, drawn_on=0.5, held_out_share=0),),
+    rendered_share=0.3,
+    renders_held=100,
+    renders_per_step=0.1,
+    steps=1200,
+    learning_rate=0.0003,
+)

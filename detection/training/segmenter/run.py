@@ -1,7 +1,5 @@
-"""One whole retraining: photos in, an ONNX file out."""
+"""One whole training: photos in, an ONNX file and its float weights out."""
 
-import math
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,38 +8,25 @@ from huggingface_hub import hf_hub_download
 from safetensors.torch import load_file, save_file
 
 from detection.methods.networks.segmenter import ENCODER_REPOSITORY, Network
+from detection.training.runs import Run
+from detection.training.segmenter import trainer
 from detection.training.segmenter.export import export
 from detection.training.segmenter.recipes import Recipe
 from detection.training.segmenter.samples import open_atlas
-from detection.training.segmenter.trainer import draw_batch, train
 
 
-def retrain(
-    recipe: Recipe,
-    data: Path,
-    out: Path,
-    *,
-    minutes: float = math.inf,
-    seed: int = 0,
-    device: str | None = None,
-    encoder: Path | None = None,
-    start_from: Path | None = None,
-    report: Callable[[str], None] = print,
-) -> None:
-    torch.manual_seed(seed)
-    where = torch.device(device or ("cuda" if torch.cuda.is_available() else "cpu"))
-    out.parent.mkdir(parents=True, exist_ok=True)
-    report(f"reading photos from {data} and rendering surfaces")
-    with open_atlas(recipe, data, device=where, seed=seed) as (atlas, refresh):
-        network = Network()
-        if start_from:
-            network.load_state_dict(load_file(start_from))
-        else:
-            network.encoder.load_pretrained(encoder or Path(hf_hub_download(ENCODER_REPOSITORY, "model.safetensors")))
-        report(f"training on {where}")
-        network = train(network, atlas, recipe, minutes=minutes, between_steps=refresh, report=report)
-        typical, _, _ = draw_batch(atlas, replace(recipe, batch=2 * recipe.batch))
+def follow(recipe: Recipe, data: Path, run: Run, *, start_from: Path | None) -> None:
+    """With nothing to start from, the encoder is the pretrained one from the Hugging Face hub."""
+    torch.manual_seed(run.seed)
+    network = Network()
+    if start_from:
+        network.load_state_dict(load_file(start_from))
+    else:
+        network.encoder.load_pretrained(Path(hf_hub_download(ENCODER_REPOSITORY, "model.safetensors")))
+    run.report(0, "rendering surfaces")
+    with open_atlas(recipe, data, device=torch.device(run.device), seed=run.seed) as (atlas, refresh):
+        network = trainer.train(network, atlas, recipe, run, refresh)
+        typical, _, _ = trainer.draw_batch(atlas, replace(recipe, batch=2 * recipe.batch))
     floats = {name: tensor.contiguous() for name, tensor in network.state_dict().items()}
-    save_file(floats, out.with_suffix(".safetensors"))
-    export(network, typical.cpu(), out)
-    report(f"wrote {out}")
+    save_file(floats, run.out.with_suffix(".safetensors"))
+    export(network, typical.cpu(), run.out)

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from detection.results import Pixels
-from detection.training.labelled import Mask, read_mask, read_photo
+from detection.training.labelled import Mask, files_in, read_mask, read_photo
 from detection.training.segmenter.boxes import cracks_in_boxes
 from detection.training.segmenter.labels import Drawing, Label, distance_to, label
 
@@ -34,9 +34,7 @@ class Source:
         return self._split(data)[0]
 
     def _split(self, data: Path) -> tuple[list[Path], list[Path]]:
-        photos = sorted((data / self.folder).glob("*.jpg"))
-        if not photos:
-            raise FileNotFoundError(f"no JPEG photos in {data / self.folder}")
+        photos = files_in(data / self.folder)
         count = int(len(photos) * self.held_out_share)
         return photos[:count], photos[count:]
 

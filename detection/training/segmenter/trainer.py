@@ -4,11 +4,14 @@ import copy
 import math
 import time
 from collections.abc import Callable
+from functools import partial
 
+import numpy as np
 import torch
 from torch import Tensor
 
 from detection.methods.networks.segmenter import Network
+from detection.training.runs import Run, State
 from detection.training.segmenter.atlas import Atlas
 from detection.training.segmenter.augment import exaggerate, rephotograph, splice, superimpose
 from detection.training.segmenter.loss import Loss
@@ -16,7 +19,7 @@ from detection.training.segmenter.recipes import Recipe
 
 _WARM_UP = 0.03  # of the whole run
 _AVERAGED = 0.05  # the result is a running mean of the weights over about this much of the run
-_REPORT_EVERY_S = 10
+_REPORT_EVERY = 10  # steps
 
 
 def draw_batch(atlas: Atlas, recipe: Recipe) -> tuple[Tensor, Tensor, Tensor]:
@@ -29,33 +32,26 @@ def draw_batch(atlas: Atlas, recipe: Recipe) -> tuple[Tensor, Tensor, Tensor]:
     return rephotograph(image, strength=recipe.augmentation) * 255, cover, labels
 
 
-def train(
-    network: Network,
-    atlas: Atlas,
-    recipe: Recipe,
-    *,
-    minutes: float = math.inf,
-    between_steps: Callable[[], None] = lambda: None,
-    report: Callable[[str], None] = print,
-) -> Network:
-    """Return the averaged network, on the CPU. The schedule is squeezed if `minutes` run out before the steps do."""
+def train(network: Network, atlas: Atlas, recipe: Recipe, run: Run, between_steps: Callable[[], None]) -> Network:
+    """Return the averaged network, on the CPU. The schedule is squeezed if the minutes run out before the steps do."""
     learner = _Learner(network, atlas, recipe)
     step = _as_cuda_graph(learner.step) if atlas.device.type == "cuda" else learner.step
-    started = reported = time.monotonic()
     progress, done = 0.0, 0
+    if kept := run.resume():
+        progress, done = float(kept.pop("progress")), int(kept.pop("done"))
+        learner.restore(kept)
+    started, spent = time.monotonic(), progress
     while progress < 1:
         learner.set_schedule(progress, done)
         step()
         between_steps()
         done += 1
-        now = time.monotonic()
-        progress = max(done / recipe.steps, (now - started) / 60 / minutes)
-        if now - reported > _REPORT_EVERY_S or progress >= 1:
-            reported = now
-            loss, rate = learner.recent_loss.item(), done * recipe.batch / (now - started)
-            if not math.isfinite(loss):
+        progress = max(done / recipe.steps, spent + (time.monotonic() - started) / 60 / run.minutes)
+        if done % _REPORT_EVERY == 0 or progress >= 1:
+            if not math.isfinite(loss := learner.recent_loss.item()):
                 raise FloatingPointError(f"the loss became {loss} by step {done}")
-            report(f"{min(progress, 1):4.0%}  step {done}  loss {loss:.3f}  {rate:.0f} crops/s")
+            run.report(min(progress, 1), f"step {done}, loss {loss:.3f}")
+        run.keep(partial(learner.state, progress=progress, done=done))
     return learner.average.cpu().eval()
 
 
@@ -86,6 +82,20 @@ class _Learner:
             for decays in (True, False)
         ]
         self.optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=self.cuda, capturable=self.cuda)
+
+    def _tensors(self) -> list[Tensor]:
+        moments = [tensor for state in self.optimiser.state.values() for tensor in state.values()]
+        return [*_weights(self.network), *_weights(self.average), *moments]
+
+    def state(self, **counters: float) -> State:
+        arrays = {str(index): tensor.cpu().numpy() for index, tensor in enumerate(self._tensors())}
+        return arrays | {name: np.array(value) for name, value in counters.items()}
+
+    def restore(self, arrays: State) -> None:
+        """In place, since a CUDA graph holds on to the tensors."""
+        self.step()  # at a learning rate of zero: the optimiser makes its tensors
+        for index, tensor in enumerate(self._tensors()):
+            tensor.copy_(torch.from_numpy(arrays[str(index)]))
 
     def set_schedule(self, progress: float, done: int) -> None:
         share = min(progress / _WARM_UP + 0.01, 1) * (1 + math.cos(math.pi * progress)) / 2

@@ -6,12 +6,15 @@ import pytest
 import torch
 from safetensors.torch import load_file, save_file
 
-from detection.methods.networks.segmenter import Encoder, Network
+from detection.methods.networks.segmenter import Network
 from detection.methods.segmenter import LOGIT_STEP, LOGIT_ZERO, Segmenter
 from detection.synthetic import random_sample
-from detection.training.__main__ import main
+from detection.training import runs
+from detection.training.labelled import UnusableSetError
+from detection.training.retraining import retrain_shipped
+from detection.training.runs import Run
 from detection.training.segmenter.recipes import SHIPPED, Recipe
-from detection.training.segmenter.run import retrain
+from detection.training.segmenter.run import follow
 from detection.training.segmenter.sources import Source
 
 SOURCE = Source("set/images", 1, drawn_on=0.5, held_out_share=0.25)
@@ -28,16 +31,15 @@ def data(tmp_path_factory):
         cv2.imwrite(str(folder / f"set/images/{number}.jpg"), image)
         cv2.imwrite(str(folder / f"set/masks/{number}.png"), mask)
     torch.manual_seed(0)
-    save_file(Encoder().state_dict(), folder / "encoder.safetensors")
+    save_file(Network().state_dict(), folder / "start.safetensors")
     return folder
 
 
 def trained(data, name, recipe=RECIPE, **options):
-    lines = []
-    retrain(
-        recipe, data, data / name, device="cpu", encoder=data / "encoder.safetensors", report=lines.append, **options
-    )
-    assert any(line.startswith("100%") for line in lines)
+    shares = []
+    run = Run("segmenter", data / name, **{"report": lambda share, text: shares.append(share)} | options)
+    follow(recipe, data, run, start_from=data / "start.safetensors")
+    assert shares[-1] == 1
     return data / name
 
 
@@ -75,5 +77,19 @@ def test_the_shipped_recipe_reads_only_open_training_photos():
 
 
 def test_missing_photos_are_named(tmp_path):
-    with pytest.raises(SystemExit, match=r"no JPEG photos in .*cracksc"):
-        main([str(tmp_path), "--out", str(tmp_path / "model.onnx")])
+    with pytest.raises(UnusableSetError, match=r"no photos in .*cracksc"):
+        retrain_shipped(Run("segmenter", tmp_path / "model.onnx"), tmp_path)
+
+
+def test_an_interrupted_run_goes_on_from_its_checkpoint(data, monkeypatch):
+    def interrupt(share, text):
+        if share > 0.5:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(runs, "SAVE_EVERY_S", 0)
+    recipe, said = replace(RECIPE, renders_held=0), []
+    with pytest.raises(KeyboardInterrupt):
+        trained(data, "resumed.onnx", recipe, report=interrupt)
+    run = Run("segmenter", data / "resumed.onnx", report=lambda share, text: said.append(text))
+    follow(recipe, data, run, start_from=data / "start.safetensors")
+    assert [text.split(",")[0] for text in said if text.startswith("step")] == ["step 20", "step 30"]

@@ -1,11 +1,12 @@
-"""`crackline detect`: its arguments and what it prints. The libraries load only once there is work to do."""
+"""`crackline detect`: its arguments and what it prints."""
 
 import argparse
 import os
 import sys
 from pathlib import Path
 
-from detection import inputs
+from detection import inputs, methods
+from detection.commands import shared
 from detection.methods import DEFAULT_METHOD, METHODS
 
 SUMMARY = "Find and measure the cracks in photos, with no database."
@@ -18,20 +19,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--out", required=True, type=Path, metavar="DIR", help="gets STEM.json, STEM.mask.png and STEM.overlay.jpg"
     )
     parser.add_argument("--method", choices=METHODS, default=DEFAULT_METHOD, help="default: %(default)s")
+    shared.add_weights(parser)
+    parser.add_argument("--road-mask", action="store_true", help="on forward-looking photos, search only the pavement")
     parser.add_argument("--mm-per-px", type=_scale, metavar="X", help="the scale; without it, figures are in pixels")
 
 
-def main(argv: list[str]) -> int:
-    parser = argparse.ArgumentParser(prog="crackline detect", description=SUMMARY)
-    add_arguments(parser)
-    return run(parser.parse_args(argv))
-
-
 def run(options: argparse.Namespace) -> int:
-    """Return the exit status: 0 if every photo was analysed, 1 if any was not, 2 if nothing can be written."""
+    """Return the exit status: 0 if every photo was analysed, 1 if any was not, 2 if none could be."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # each core has its own photo; BLAS's threads would only spin
     from detection import batch
 
+    try:
+        methods.check(options.method, options.weights)
+    except methods.WeightsError as error:
+        print(error, file=sys.stderr)
+        return 2
     try:
         options.out.mkdir(parents=True, exist_ok=True)
     except OSError as error:
@@ -41,8 +43,9 @@ def run(options: argparse.Namespace) -> int:
     for path, cause in refused:
         _complain(path, cause)
     failures, stems = len(refused), inputs.output_stems(photos, out=options.out)
+    settings = {name: getattr(options, name) for name in ("out", "method", "weights", "road_mask", "mm_per_px")}
     try:
-        for outcome in batch.detect_all(stems, out=options.out, method=options.method, mm_per_px=options.mm_per_px):
+        for outcome in batch.detect_all(stems, cores=shared.cores(), **settings):
             if outcome.failed:
                 failures += 1
                 _complain(outcome.photo, outcome.message)

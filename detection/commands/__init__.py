@@ -1,0 +1,1 @@
+"""The commands that need no database. Libraries load only once there is work to do."""
