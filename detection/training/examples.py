@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from detection.results import Pixels
 from detection.synthetic import random_sample
-from detection.training.labelled import Mask, UnusableSetError, read_mask, read_photo
+from detection.training.labelled import Mask, UnusableSetError, read_labelled
 from detection.training.runs import Run
 
 Example = Callable[[], tuple[Pixels, Mask]]
@@ -32,15 +32,8 @@ RENDER_PX = 320
 READING_SHARE = 0.6  # of a run's time
 
 
-def read_example(photo: Path) -> tuple[Pixels, Mask]:
-    image, mask = read_photo(photo), read_mask(photo)
-    if mask is not None and mask.shape != image.shape[:2]:
-        raise UnusableSetError(f"{photo}: its mask is not the size of the photo.")
-    return image, np.zeros(image.shape[:2], bool) if mask is None else mask
-
-
 def examples_of(photos: Sequence[Path]) -> list[Example]:
-    return [partial(read_example, photo) for photo in photos]
+    return [partial(read_labelled, photo) for photo in photos]
 
 
 def shipped_examples(data: Path, seed: int) -> list[Example]:

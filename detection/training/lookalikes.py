@@ -10,6 +10,7 @@ from detection.methods.perceptron import Floats
 from detection.training.labelled import UnusableSetError
 from detection.training.runs import Run
 from detection.training.shapes.classifiers import bp_fitter, held_out_likelihoods, squared_error, svm_fitter
+from detection.training.weights import write_weights
 
 FEWEST_TO_FIT = 15  # of each kind
 MANY = 600  # rows, from which the network is tried too
@@ -63,9 +64,7 @@ def fit_filter(run: Run, features: Floats, is_crack: Flags, held_back: Flags) ->
         likelihoods[name] = held_out_likelihoods(fit, rows, labels)
     method = min(fitters, key=lambda name: squared_error(likelihoods[name], labels))
     threshold = min(np.quantile(likelihoods[method][labels], LOSS_SHARE, method="lower"), 0.5)
-    arrays = fitters[method](rows, labels).arrays()
-    with run.out.open("wb") as file:
-        np.savez_compressed(file, allow_pickle=False, removes_below=threshold, **arrays)
+    write_weights(run, removes_below=np.array(threshold), **fitters[method](rows, labels).arrays())
 
     removed, cracks = lookalike_scores(run.out, features[held_back]), is_crack[held_back]
     run.report(1, f"Tried {method} on {len(cracks)} held-back reviews")

@@ -4,7 +4,6 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from sklearn.metrics import precision_recall_curve
 
 from detection.measure.lines import Flags
 from detection.methods.perceptron import Floats
@@ -15,6 +14,7 @@ from detection.training.examples import READING_SHARE, Example, examples_of, gat
 from detection.training.labelled import Mask, UnusableSetError
 from detection.training.runs import Run
 from detection.training.shapes.classifiers import FOLDS, Fit, bp_fitter, held_out_likelihoods, svm_fitter
+from detection.training.weights import choose_thresholds, write_weights
 
 FEWEST_LINES = 2 * FOLDS  # of each kind
 MOST_LINES = 12_000
@@ -56,10 +56,8 @@ def _train(run: Run, examples: list[Example]) -> None:
         )
     run.report(READING_SHARE, f"Fitting to {len(rows)} lines")
     fit = _reporting(run, svm_fitter(features, is_crack) if run.method == "svm" else bp_fitter(run.seed))
-    thresholds = _thresholds(held_out_likelihoods(fit, features, is_crack), is_crack)
-    arrays = fit(features, is_crack).arrays()
-    with run.out.open("wb") as file:
-        np.savez_compressed(file, allow_pickle=False, thresholds=thresholds, **arrays)
+    thresholds = choose_thresholds(held_out_likelihoods(fit, features, is_crack), is_crack)
+    write_weights(run, thresholds=thresholds, **fit(features, is_crack).arrays())
 
 
 def _most_telling(rows: Floats, most: int, rng: np.random.Generator) -> Flags:
@@ -77,10 +75,3 @@ def _reporting(run: Run, fit: Fit) -> Fit:
         return classifier
 
     return reporting
-
-
-def _thresholds(likelihoods: Floats, is_crack: Flags) -> Floats:
-    """Of 255. A crack carries on at the best balance of precision and recall, and starts where precision counts more."""
-    precision, recall, cuts = precision_recall_curve(is_crack, likelihoods)
-    best = [(precision * recall / (weight * precision + recall + 1e-9))[:-1].argmax() for weight in (1, 0.1)]
-    return np.sort(np.floor(255 * cuts[best]).clip(1, 254))
