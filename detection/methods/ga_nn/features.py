@@ -46,7 +46,9 @@ def ridges(image: Pixels) -> list[Plane]:
     hairline = halved(np.maximum(mean + length(upright, slanted), 0)) * gain
     grain = halved(np.abs(mean)) * gain
     planes = [np.log(texture), around, _eased(dark), _eased(hairline), blurred(grain, 1.5), blurred(grain, 12)]
-    planes.append(_eased((blurred(grey, 16) - around) * gain))
+    wider = blurred(grey, 20)
+    planes += [_eased((wider - around) * gain), wider - blurred(grey, 1.5)]
+    planes += _straightness(blurred(grey, 0.6), None, (2, 8))
 
     level = blurred(grey, 0.7)
     for _ in range(4):
@@ -72,14 +74,21 @@ def context(logits: Plane) -> list[Plane]:
     planes += along_lines(firm)[::2] + along_paths(logits / 2 + 1, 8)[:2]
 
     coarse = halved(cv2.dilate(firm, np.ones((2, 2), np.uint8)))
-    far = along_paths(coarse, 16)
-    # The directions of a straight line's cells add up. Those of a winding one partly cancel.
-    _, upright, slanted = curvature(blurred(chance, 0.8))
-    parts = [halved(part * chance) for part in (upright, slanted, length(upright, slanted))]
-    for sigma in (3, 10):
+    planes += [resized(plane, logits.shape) for plane in along_paths(coarse, 16) + along_lines(coarse)[2:3]]
+    return planes + _straightness(blurred(chance, 0.8), chance, (3, 10))
+
+
+def _straightness(plane: Plane, weights: Plane | None, sigmas: tuple[float, ...]) -> list[Plane]:
+    """How far the ridges nearby agree in direction. Those of a joint add up; those of a crack partly cancel."""
+    _, upright, slanted = curvature(plane)
+    strength = length(upright, slanted)
+    parts = [halved(part * (strength if weights is None else weights)) for part in (upright, slanted, strength)]
+    planes = []
+    for sigma in sigmas:
         x, y, total = (blurred(part, sigma) for part in parts)
-        far.append(length(x, y) / (total + 1e-5))
-    return planes + [resized(plane, logits.shape) for plane in far]
+        agreement = length(x, y) / (total + 1e-7)
+        planes.append(resized(np.sqrt(np.abs(1.01 - agreement)), plane.shape))
+    return planes
 
 
 def _eased(plane: Plane) -> Plane:

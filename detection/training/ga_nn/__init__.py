@@ -35,12 +35,14 @@ SOURCES = (
     replace(SHADED_ASPHALT, count=70, side_px=288, zoom=(0.7, 1.3), softened=True, weight=1.0),
     Source("open/sut/train/images", 30, 288, zoom=(0.25, 0.7), softened=True),
     Source("open/cracknj/train/images", 20, 288, zoom=(0.3, 0.9), weight=0.6),
-    Source("open/walls/train/images", 90, 256, zoom=(0.8, 1.2), true_share=0.6, weight=0.5),
+    Source("open/walls/train/images", 110, 256, zoom=(0.8, 1.2), true_share=0.6, weight=0.6),
+    Source("open/walls/train/images", 60, 288, zoom=(1.3, 3.0), true_share=0.7, weight=0.7),
+    Source("open/sut/train/images", 20, 288, zoom=(0.8, 1.5), weight=0.6),
     Source("open/uav/train/images", 40, 320, weight=0.7),
     Source("open/lookalikes/train/images", 160, 256, weight=0.6),
     Source("open/patches/train/sound", 50, 224),
 )
-RENDERS = 140
+RENDERS = 360
 TEAM_PX2 = 30_000_000  # of a team's photos, no more than this is looked at
 TEAM_RENDERS = 24  # so that a few photos without joints do not make it forget them
 

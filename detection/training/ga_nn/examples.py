@@ -17,7 +17,7 @@ from detection.training.segmenter.labels import Drawing, Label, label
 
 RENDER_PX = 256
 # What an error costs, by label. A centre line counts most, so that thin cracks weigh as much as wide ones.
-_COSTS = {Label.SOUND: 1.5, Label.UNMARKED: 1, Label.DOUBTFUL: 0.4, Label.CRACK: 1, Label.CENTRE: 8}
+_COSTS = {Label.SOUND: 1.5, Label.UNMARKED: 1, Label.DOUBTFUL: 0.4, Label.CRACK: 1.2, Label.CENTRE: 5}
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ class Source:
 def renders(count: int, rng: Generator) -> Iterator[Example]:
     """Cracks among joints, paint and shadows."""
     for _ in range(count):
-        image, mask = random_sample(rng, RENDER_PX, cracks=rng.random() < 0.6)
+        image, mask = random_sample(rng, RENDER_PX, cracks=rng.random() < 0.5)
         yield Example(image, label(mask > 0, Drawing(Label.SOUND)), 0.6)
 
 
