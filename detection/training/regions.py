@@ -86,7 +86,11 @@ def _train(run: Run, examples: list[Example]) -> None:
             f"{run.method} needs {FEWEST_BOXES} of each."
         )
     network = _fit(run, features, is_crack)
-    write_weights(run, thresholds=choose_thresholds(defect_likelihood(network, features), is_crack), **network.arrays())
+    write_weights(
+        run,
+        thresholds=choose_thresholds(defect_likelihood(network, features), is_crack, recall_weight=0.1),
+        **network.arrays(),
+    )
 
 
 def _fit(run: Run, features: Floats, is_crack: Flags) -> Perceptron:

@@ -9,7 +9,7 @@ from detection.methods.perceptron import Floats
 from detection.training.runs import Run
 
 
-def choose_thresholds(likelihoods: Floats, is_crack: Flags, *, recall_weight: float = 0.1) -> Floats:
+def choose_thresholds(likelihoods: Floats, is_crack: Flags, *, recall_weight: float) -> Floats:
     """`low` and `high`, of 255: at the best F1, and at the best F where recall has this weight beside precision."""
     precision, recall, cuts = precision_recall_curve(is_crack, likelihoods)
     best = [(precision * recall / (weight * precision + recall + 1e-9))[:-1].argmax() for weight in (1, recall_weight)]

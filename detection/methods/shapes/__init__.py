@@ -14,9 +14,9 @@ from detection.methods.tiling import map_tiles
 from detection.results import Pixels
 
 _TILE_PX = 1536
-_MARGIN_PX = 96
-_STRIDE_PX = 4
-_STROKE_PX = {1: 3, 2: 4, 4: 7}  # by scale: wide enough for one crack's lines from all sizes to merge
+_MARGIN_PX = 128
+_STRIDE_PX = 8
+_STROKE_PX = {1: 3, 2: 4, 4: 7, 8: 12}  # by scale: wide enough for one crack's lines from all sizes to merge
 
 
 class Shapes:

@@ -15,7 +15,7 @@ from detection.methods.valleys import pyramid, salience
 from detection.results import Pixels
 
 CANDIDATE_FEATURES = FEATURES + 4
-LEVELS = 3
+LEVELS = 4
 SHORTEST_PX = 16  # at the line's own level
 FEWEST_PIXELS = 30
 _UNIT = 32  # grey levels to one of salience
@@ -33,7 +33,7 @@ class Candidates:
 
 
 def find_candidates(image: Pixels, *, paper: bool = False) -> Iterator[Candidates]:
-    """The paper thresholds the median-filtered grey. We follow valleys at three sizes, and measure more."""
+    """The paper thresholds the median-filtered grey. We follow valleys at four sizes, and measure more."""
     for level, picture in enumerate(pyramid(image, 1 if paper else LEVELS)):
         grey = np.asarray(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), np.uint8)
         strength = _without_specks(cv2.convertScaleAbs(_darkness(grey) if paper else salience(grey), alpha=_UNIT))

@@ -13,7 +13,7 @@ from detection.methods.valleys import LOG_GREY
 from detection.results import Pixels
 
 PAPER_FEATURES = 6
-FEATURES = 32
+FEATURES = 36
 STEP_PX = 2.0
 STRETCH_POINTS = 64
 REACH = 20  # samples to each side of the line, a pixel apart unless it is wide
@@ -46,13 +46,18 @@ def _stretch_features(image: Pixels, lines: Lines, widths_px: Values) -> Values:
     before, after = lines.neighbours(2)
     normals = unit(lines.points[after] - lines.points[before])[:, ::-1] * (-1, 1)
     spacing_px = np.clip(widths_px / 6, 1, 12)
-    colours = _profiles(image, lines.points, normals * spacing_px[lines.owner, None])
+    steps = normals * spacing_px[lines.owner, None]
+    colours = _profiles(image, lines.points, steps)
     grey = cv2.LUT(cv2.cvtColor(colours, cv2.COLOR_RGB2GRAY), LOG_GREY)
     valley, left_edge, right_edge = _valley_features(lines, grey)
     swing, swell = _spread(lines, left_edge + right_edge), _spread(lines, right_edge - left_edge)
     shape = _shape_features(lines, widths_px, edge_similarity=(swing - swell) / (swing + swell + 0.1))
     width_px = (lines.mean(right_edge - left_edge) + 1) * spacing_px
-    return np.column_stack([*shape, *valley, np.log(width_px), swell, *_colour_features(lines, colours)])
+    edges = [_wander(Lines(lines.points + steps * edge[:, None], lines.counts)) for edge in (left_edge, right_edge)]
+    heading = (normals @ (1, 1j)) ** 4  # a quarter turn leaves it unchanged, as at a slab's corner
+    squareness = np.log(1.02 - np.hypot(lines.mean(heading.real), lines.mean(heading.imag)))
+    course = [_wander(lines), np.minimum(*edges), np.maximum(*edges), squareness]
+    return np.column_stack([*shape, *valley, *course, np.log(width_px), swell, *_colour_features(lines, colours)])
 
 
 def _profiles(image: Pixels, points: Values, steps: Values) -> Pixels:
@@ -71,10 +76,22 @@ def _spread(lines: Lines, values: Values) -> Values:
     return np.sqrt(lines.mean((values - lines.mean(values)[lines.owner]) ** 2))
 
 
-def _shape_features(lines: Lines, widths_px: Values, *, edge_similarity: Values) -> list[Values]:
+def _own_axes(lines: Lines) -> tuple[Values, Values]:
+    """Each point's place along its line's principal axis, and across it."""
     x, y = (column - lines.mean(column)[lines.owner] for column in lines.points.T)
     angle = np.arctan2(2 * lines.mean(x * y), lines.mean(x * x - y * y))[lines.owner] / 2
-    along, across = x * np.cos(angle) + y * np.sin(angle), y * np.cos(angle) - x * np.sin(angle)
+    return x * np.cos(angle) + y * np.sin(angle), y * np.cos(angle) - x * np.sin(angle)
+
+
+def _wander(lines: Lines) -> Values:
+    """How far most of a line's steps stray from its axis. A chip in a joint, or a hook at its end, counts little."""
+    before, after = lines.neighbours(4)
+    along, across = (place[after] - place[before] for place in _own_axes(lines))
+    return lines.mean(np.log(np.abs(across) / (np.hypot(along, across) + 1e-6) + 0.02))
+
+
+def _shape_features(lines: Lines, widths_px: Values, *, edge_similarity: Values) -> list[Values]:
+    along, across = _own_axes(lines)
     long_px, short_px = (lines.max(side) + lines.max(-side) + widths_px for side in (along, across))
     bow = along**2 - lines.mean(along**2)[lines.owner]
     off_curve = across - bow * (lines.mean(bow * across) / (lines.mean(bow * bow) + 1e-6))[lines.owner]
@@ -110,7 +127,7 @@ def _valley_features(lines: Lines, grey: Values) -> tuple[list[Values], Values, 
     far_left, far_right = band(-REACH, -9).mean(axis=1), band(9, REACH).mean(axis=1)
     depth, sides = np.minimum(left, right) - floor, (left + right) / 2
     contrast = np.abs(lines.mean(sides - floor)) + NOISE
-    is_dark = band(-5, 5) < ((sides + floor) / 2)[:, None]
+    darkness = (2 * (sides[:, None] - band(-5, 5)) / (np.abs(sides - floor) + NOISE)[:, None] - 0.5).clip(0, 1)
 
     level = grey - grey.mean(axis=1, keepdims=True)
     usual = np.add.reduceat(level, lines.first) / lines.counts[:, None]
@@ -141,7 +158,7 @@ def _valley_features(lines: Lines, grey: Values) -> tuple[list[Values], Values, 
         _spread(lines, bottom),
         lines.mean(sides),
     ]
-    return features, -is_dark[:, :5].sum(axis=1), is_dark[:, 6:].sum(axis=1)
+    return features, -darkness[:, :5].sum(axis=1), darkness[:, 6:].sum(axis=1)
 
 
 def _colour_features(lines: Lines, colours: Pixels) -> list[Values]:

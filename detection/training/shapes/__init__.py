@@ -56,7 +56,7 @@ def _train(run: Run, examples: list[Example]) -> None:
         )
     run.report(READING_SHARE, f"Fitting to {len(rows)} lines")
     fit = _reporting(run, svm_fitter(features, is_crack) if run.method == "svm" else bp_fitter(run.seed))
-    thresholds = choose_thresholds(held_out_likelihoods(fit, features, is_crack), is_crack)
+    thresholds = choose_thresholds(held_out_likelihoods(fit, features, is_crack), is_crack, recall_weight=0.05)
     write_weights(run, thresholds=thresholds, **fit(features, is_crack).arrays())
 
 
