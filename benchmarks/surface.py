@@ -75,7 +75,7 @@ def bent(points: np.ndarray, distortion: float) -> np.ndarray:
 def card(_: Path, split: str) -> None:
     rng = np.random.default_rng(int(split == "test"))
     grounds = [synthetic.surface(material, *SIZE_PX[::-1], seed=1) for material in ("concrete", "asphalt")]
-    points, pixels = plane.grid(SIZE_PX, 9), np.dstack(np.indices(SIZE_PX[::-1])[::-1])
+    points, pixels = plane.grid(SIZE_PX, 9), np.indices(SIZE_PX).T
     lens = bent(pixels, 1).astype(np.float32) - pixels.astype(np.float32)
     for flawed, card_px in itertools.product((False, True), (700, 300)):
         near, far, stated, covered = [], [], [], []
@@ -87,7 +87,7 @@ def card(_: Path, split: str) -> None:
             to_px = np.linalg.inv(truth.matrix) @ plane.similarity(1 + misprint, 0, truth.to_mm(middle))
             image = lay_card(grounds[case % 2], to_px, turn_deg=rng.uniform(0, 360))
             if flawed:
-                sources = (pixels + distortion * lens).astype(np.float32)
+                sources = np.ascontiguousarray(pixels + distortion * lens, np.float32)
                 image = np.asarray(cv2.remap(image, sources, None, cv2.INTER_LINEAR), np.uint8)  # type: ignore[call-overload]
             image = synthetic.photograph(rng, image, blur_px=rng.uniform(0.6, 2), noise=rng.uniform(2, 8))
             if found := find_card(decode(io.BytesIO(synthetic.to_jpeg(image, quality=85))), FOCAL_PX):

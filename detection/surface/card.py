@@ -85,11 +85,11 @@ def _rough_view(markers: list[tuple[int, Points]]) -> Matrix | None:
     seen = np.array([corners for _, corners in markers])
     best = np.zeros(len(markers), bool)
     for pair in np.transpose(np.triu_indices(len(markers), 1)):
-        to_mm = plane.fit(np.vstack(seen[pair]), np.vstack(printed[pair]))
+        to_mm = plane.fit(seen[pair].reshape(-1, 2), printed[pair].reshape(-1, 2))
         misses_mm = np.linalg.norm(plane.apply(to_mm, seen) - printed, axis=2).max(axis=1)
         if misses_mm[pair].max() < sheet.CELL_MM / 2 and (agree := misses_mm < sheet.CELL_MM).sum() > best.sum():
             best = agree
-    return plane.fit(np.vstack(printed[best]), np.vstack(seen[best])) if best.any() else None
+    return plane.fit(printed[best].reshape(-1, 2), seen[best].reshape(-1, 2)) if best.any() else None
 
 
 def _uncertainty(to_px: Matrix, sites_mm: Points, scatter_mm: float, focal_px: float, size_px: Size) -> float:

@@ -64,8 +64,9 @@ def _sample(image: Pixels, points: Points) -> np.ndarray:
     """Bilinear grey values. OpenCV's own `remap` refuses photos over 32,767 px."""
     column, row = np.moveaxis(points.astype(int), -1, 0)
     right, down = np.moveaxis(points % 1, -1, 0)
-    return sum(
+    parts = [
         cv2.cvtColor(image[row + y, column + x], cv2.COLOR_RGB2GRAY) * np.abs((1 - x - right) * (1 - y - down))
         for x in (0, 1)
         for y in (0, 1)
-    )
+    ]
+    return np.sum(parts, axis=0)

@@ -11,14 +11,12 @@ import shapely
 from numpy.typing import NDArray
 
 from detection.results import Pixels
-from detection.surface import plane
+from detection.surface import grain, plane
 from detection.surface.plane import Matrix, Region, Size
 
 CORNERS = 1400
 _WORKING_PIXELS = 300_000
 _SHORTEST_PX = 64
-_BOLD = 3.5  # times the contrast around
-_BLANK = 0.12  # grey levels
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,19 +71,16 @@ def describe(image: Pixels, ignore: Region | None = None) -> Features:
     if min(working_px) < _SHORTEST_PX:
         return Features(size_px, (4, 4), *nothing, np.zeros(2, np.uint8), np.zeros((2, 1), np.uint8))
     grey = cv2.resize(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), working_px, interpolation=cv2.INTER_AREA)
-    grey = grey.astype(np.float32)
-    smooth = cv2.GaussianBlur(grey, (0, 0), 0.9)
-    fine = smooth - cv2.GaussianBlur(grey, (0, 0), 2)
     wanted = _wanted(ignore, size_px, working_px)
-    contrast = cv2.resize(np.abs(fine), None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
-    usable = _plain_surface(contrast, wanted[2::4, 2::4] > 0)
+    flat, fine, usable = grain.separate(grey.astype(np.float32), wanted[2::4, 2::4] > 0)
+    smooth = cv2.GaussianBlur(flat, (0, 0), 0.9)
     # Evening out the contrast spreads the corners over the surface, in sun and shade, and not only along its joints.
     detail = smooth - cv2.blur(smooth, (15, 15))
     even = cv2.convertScaleAbs(np.maximum(detail / (cv2.blur(np.abs(detail), (21, 21)) + 0.3) * 32 + 128, 0))
     orb = cv2.ORB.create(CORNERS, nlevels=4, edgeThreshold=16, fastThreshold=35)
     corners, descriptors = orb.detectAndCompute(even, wanted)
     found = (np.array([corner.pt for corner in corners], np.float32), descriptors) if corners else nothing
-    blocks = cv2.resize(grey, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
+    blocks = cv2.resize(flat, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
     mottle = cv2.GaussianBlur(blocks, (0, 0), 2) > cv2.GaussianBlur(blocks, (0, 0), 6)
     bits = np.packbits(fine > 0), np.packbits([mottle.ravel(), usable.ravel()], axis=1)
     return Features(size_px, working_px, found[0][:CORNERS], np.asarray(found[1][:CORNERS], np.uint8), *bits)
@@ -104,14 +99,3 @@ def _wanted(ignore: Region | None, size_px: Size, working_px: Size) -> Pixels:
             rings = [shapely.get_coordinates(ring).round().astype(np.int32) for ring in shapely.get_rings(part)]
             cv2.fillPoly(mask, rings, (0,))
     return mask
-
-
-def _plain_surface(contrast: np.ndarray, wanted: np.ndarray) -> np.ndarray:
-    """Joints, paint and lettering look alike from one spot to the next. The grain between them does not."""
-    even = cv2.blur(contrast, (3, 3))
-    textured = wanted & (even > _BLANK)
-    if not textured.any():
-        return textured
-    around = cv2.morphologyEx(even, cv2.MORPH_OPEN, np.ones((11, 11), np.uint8))
-    bold = (contrast > _BOLD * np.maximum(around, np.quantile(contrast[textured], 0.4))).astype(np.uint8)
-    return textured & (cv2.dilate(bold, np.ones((3, 3), np.uint8)) == 0)

@@ -1,5 +1,7 @@
 """Homographies on points and polygons. A matrix's sign matters: its third row is positive before the horizon."""
 
+from typing import TypeAlias
+
 import numpy as np
 import shapely
 from numpy.typing import ArrayLike, NDArray
@@ -7,9 +9,9 @@ from shapely import MultiPolygon, Polygon
 
 from detection.results import Points
 
-Matrix = NDArray[np.float64]
+Matrix = NDArray[np.floating]
 Size = tuple[int, int]
-Region = Polygon | MultiPolygon
+Region: TypeAlias = Polygon | MultiPolygon
 
 
 def frame(size_px: Size) -> Polygon:
@@ -41,7 +43,7 @@ def jacobians(matrix: Matrix, points: ArrayLike) -> NDArray[np.float64]:
     return steps / _divisor(matrix, points)[..., None, None]
 
 
-def stretches(steps: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+def stretches(steps: Matrix) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """The smaller and larger singular values of (..., 2, 2) matrices. Unlike an SVD, this lets NaN through."""
     a, b, c, d = steps[..., 0, 0], steps[..., 0, 1], steps[..., 1, 0], steps[..., 1, 1]
     turning, mirroring = np.hypot(a + d, c - b) / 2, np.hypot(a - d, c + b) / 2

@@ -30,6 +30,14 @@ def with_grooves(image):
     return image
 
 
+def with_mesh(image):
+    return with_joints(image, 28)
+
+
+def with_painted_grooves(image):
+    return with_grooves(with_paint(image))
+
+
 def with_paint(image):
     return cv2.putText(image, "27R", (40, 360), cv2.FONT_HERSHEY_SIMPLEX, 10, (235, 235, 235), 30)
 
@@ -49,10 +57,10 @@ def with_card(image):
     return lay_card(image, plane.similarity(1.5, 0, (320, 240)))
 
 
-@pytest.mark.parametrize("material", ["concrete", "asphalt"])
+@pytest.mark.parametrize("material", ["plain", "asphalt"])
 @pytest.mark.parametrize(
     "marked",
-    [with_joints, lambda image: with_joints(image, 28), with_grooves, with_paint, with_caption, with_bonnet, with_card],
+    [with_joints, with_mesh, with_grooves, with_painted_grooves, with_paint, with_caption, with_bonnet, with_card],
 )
 def test_different_spots_with_the_same_marks_do_not_match(marked, material):
     assert register(describe(marked(ground(1, material))), describe(marked(ground(2, material)))) is None
