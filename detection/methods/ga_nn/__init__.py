@@ -28,6 +28,7 @@ _MARGIN_PX = 64
 _STRIDE_PX = 16
 _CHUNK_CELLS = 8192
 _MOST_LOGIT = 9
+_RULED_OUT = -4  # later passes skip the cells with no higher logit nearby, which are most of a photo
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,8 @@ class GaNn:
         planes = FEATURES[self.features](tile)
         found = logits(self.passes[0], planes)
         for network in self.passes[1:]:
-            found = logits(network, planes + context(found))
+            cells = np.flatnonzero(cv2.dilate(found, np.ones((7, 7), np.uint8)) > _RULED_OUT)
+            found.put(cells, logits(network, [plane.take(cells) for plane in planes + context(found)]))
         chance = found.clip(0, 1) if self.passes[-1].output == "linear" else 1 / (1 + np.exp(-found))
         return np.asarray(cv2.convertScaleAbs(resized(chance, tile.shape), alpha=255), np.uint8)
 
@@ -77,11 +79,13 @@ def logits(network: Perceptron, planes: list[Plane]) -> Plane:
 
 def without_specks(probability: Pixels, low: int) -> Pixels:
     """Blank the rounded pieces. The diagonal of a piece's box stands for its diameter."""
-    _, labels, stats, _ = cv2.connectedComponentsWithStats((probability >= low).view(np.uint8))
+    is_marked = probability >= low
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(is_marked.view(np.uint8))
     width, height, area = stats[:, 2:].astype(float).T
     is_kept = width**2 + height**2 >= LEAST_ELONGATION * area
-    is_kept[0] = True
-    return probability * is_kept.take(labels)
+    kept, marked = probability.copy(), np.flatnonzero(is_marked)
+    kept.put(marked[~is_kept[labels.take(marked)]], 0)
+    return kept
 
 
 def packed(networks: tuple[Perceptron, ...]) -> dict[str, np.ndarray]:

@@ -63,7 +63,12 @@ def ridges(image: Pixels) -> list[Plane]:
     planes += [_eased(warmth), _eased(blurred(np.abs(warmth), 8))]
 
     thin = blurred(grey, 2) - grey
-    return planes + along_lines(thin * gain) + along_paths(dark, 6) + along_paths(4 * hairline, 12)
+    return (
+        planes
+        + along_lines(thin * gain, (np.maximum, np.minimum))
+        + along_paths(dark, 6)
+        + along_paths(4 * hairline, 12)
+    )
 
 
 def context(logits: Plane) -> list[Plane]:
@@ -71,10 +76,10 @@ def context(logits: Plane) -> list[Plane]:
     chance = 1 / (1 + np.exp(-logits))
     firm = np.sqrt(chance)
     planes = [logits, blurred(firm, 1), blurred(firm, 2.5), np.sqrt(blurred(chance, 8)), np.sqrt(blurred(chance, 24))]
-    planes += along_lines(firm)[::2] + along_paths(logits / 2 + 1, 8)[:2]
+    planes += along_lines(firm) + along_paths(logits / 2 + 1, 8)[:2]
 
     coarse = halved(cv2.dilate(firm, np.ones((2, 2), np.uint8)))
-    planes += [resized(plane, logits.shape) for plane in along_paths(coarse, 16) + along_lines(coarse)[2:3]]
+    planes += [resized(plane, logits.shape) for plane in along_paths(coarse, 16) + along_lines(coarse)[1:]]
     return planes + _straightness(blurred(chance, 0.8), chance, (3, 10))
 
 

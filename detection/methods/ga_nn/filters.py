@@ -47,11 +47,11 @@ def slope(plane: Plane) -> Plane:
     return length(across, down)
 
 
-def along_lines(plane: Plane) -> list[Plane]:
-    """The highest and the lowest mean over straight lines through each pixel, 9 long and then 27 long."""
+def along_lines(plane: Plane, picks: tuple[np.ufunc, ...] = (np.maximum,)) -> list[Plane]:
+    """Each pick of the means over straight lines through each pixel, 9 long and then 27 long."""
     height, width = plane.shape
     framed = cv2.copyMakeBorder(_levels(plane), 13, 13, 13, 13, cv2.BORDER_REFLECT_101)
-    extremes: dict[int, tuple[NDArray, NDArray]] = {}
+    extremes: dict[tuple[int, np.ufunc], NDArray] = {}
     for angle in np.arange(_DIRECTIONS) * np.pi / _DIRECTIONS:
         total = framed
         for reach in (1, 3, 9):  # each round joins three of the last round's lines, end to end
@@ -60,12 +60,13 @@ def along_lines(plane: Plane) -> list[Plane]:
             first, middle, last = (
                 total[reach + way * down :, reach + way * across :][:rows, :columns] for way in (-1, 0, 1)
             )
-            total = first + middle + last
+            total = first + middle
+            total += last
             if reach > 1:
                 inner = total[(rows - height) // 2 :, (columns - width) // 2 :][:height, :width]
-                highest, lowest = extremes.get(reach, (inner, inner))
-                extremes[reach] = np.maximum(highest, inner), np.minimum(lowest, inner)
-    return [_mean(total, 3 * reach) for reach, pair in extremes.items() for total in pair]
+                for pick in picks:
+                    extremes[reach, pick] = pick(extremes.get((reach, pick), inner), inner)
+    return [_mean(total, 3 * reach) for (reach, _), total in extremes.items()]
 
 
 def along_paths(plane: Plane, steps: int) -> list[Plane]:

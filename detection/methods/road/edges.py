@@ -11,6 +11,7 @@ Edge = tuple[float, float, float]
 
 _MOST_EDGES = 5
 _LEAST_GAIN = 4.0  # in blocks: an edge that cuts off less than this is noise
+_LOSS_WEIGHT = 2.5  # to lose pavement, and its cracks, is worse than to keep verge
 _ANGLES = np.radians(np.arange(0, 360, 3))
 _STEPS = 3  # places tried to a block
 
@@ -41,7 +42,7 @@ def best_cuts(votes: NDArray) -> list[Edge]:
     cuts: dict[int, tuple[int, int]] = {}
     for slot in list(range(_MOST_EDGES)) * 3:  # each cut is chosen again once the others are known
         cuts.pop(slot, None)
-        left = votes.ravel().copy()
+        left = np.where(votes > 0, _LOSS_WEIGHT * votes, votes).ravel()
         for angle, place in cuts.values():
             left[places[angle] <= place] = 0
         gains = -np.bincount(bins, np.tile(left, len(normals)), count * len(normals)).reshape(-1, count).cumsum(axis=1)

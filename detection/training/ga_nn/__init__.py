@@ -16,18 +16,18 @@ from detection.training.runs import Run
 PAPER = Form("neighbourhood", 6, "linear", rounds=(0,), rows=20_000, steps=500)
 SHIPPED = Form(
     "ridges",
-    16,
+    22,
     "sigmoid",
-    rounds=(0, 1, 2),
-    rows=90_000,
-    steps=30,
+    rounds=(0, 1, 2, 3),
+    rows=150_000,
+    steps=28,
     within=0.3,
-    decay=3e-6,
+    decay=2e-6,
     damping=1e-3,
-    low=100,
-    high=220,
+    low=125,
+    high=225,
 )
-FURTHER = replace(SHIPPED, rounds=(0, 1, 2), rows=30_000, steps=6, damping=0.03)
+FURTHER = replace(SHIPPED, rows=30_000, steps=6, damping=0.03)
 
 SHADED_ASPHALT = Source("open/cracksc/train/images", 131, 480, weight=1.5, held_out_share=0.15)
 SOURCES = (

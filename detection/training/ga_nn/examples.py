@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from detection.methods.ga_nn.filters import Plane, resized
 from detection.results import Pixels
 from detection.synthetic import random_sample
-from detection.training.labelled import Mask, read_mask, read_photo
+from detection.training.labelled import Mask, read_labelled
 from detection.training.segmenter.labels import Drawing, Label, label
 
 RENDER_PX = 256
@@ -55,8 +55,7 @@ class Source:
 
     def examples(self, photos: list[Path], rng: Generator) -> Iterator[Example]:
         for index in np.resize(rng.permutation(len(photos)), self.count):
-            image, mask = read_photo(photos[index]), read_mask(photos[index])
-            mask = np.zeros(image.shape[:2], bool) if mask is None else mask
+            image, mask = read_labelled(photos[index])
             zoom = rng.uniform(*self.zoom)
             window = _window(mask, round(self.side_px / zoom), rng)
             image, mask = image[window], mask[window]

@@ -1,6 +1,7 @@
 """Trains the passes one after another, each in one or more rounds of sampling and Levenberg-Marquardt."""
 
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,6 +20,7 @@ from detection.training.runs import Run
 
 _FITNESS_ROWS = 1000
 _GOAL = 1e-5
+_PX2_A_MINUTE = 40_000_000  # looking through this much in every round takes about half a minute
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,8 @@ class Form:
 def fit(run: Run, form: Form, examples: list[Example], start: tuple[Perceptron, ...] = ()) -> GaNn:
     """Train from the passes in `start`, or else from what the genetic algorithm picks."""
     began = time.monotonic()
+    area_px2 = sum(example.labels.size for example in examples)
+    examples = examples[:: 1 + int(area_px2 / max(run.minutes * _PX2_A_MINUTE, _PX2_A_MINUTE / 10))]
     finished = list(unpacked(run.resume() or {}))
     passes = dict(enumerate(start))
     before: list[Plane | None] = [None] * len(examples)  # each example's map from the pass before this one
@@ -63,18 +67,8 @@ def fit(run: Run, form: Form, examples: list[Example], start: tuple[Perceptron, 
 
         if number == len(finished):
             inputs, targets, weights = sample.rows()
-            network, _ = levenberg_marquardt(
-                passes.get(index) or first_network(form, inputs, targets, rng),
-                inputs,
-                targets,
-                row_weights=weights,
-                most_steps=form.steps,
-                goal=_GOAL,
-                decay=form.decay,
-                damping=form.damping,
-                on_step=on_step,
-            )
-            finished.append(network)
+            network = passes.get(index) or first_network(form, inputs, targets, rng)
+            finished.append(refined(network, form, inputs, targets, weights, on_step)[0])
         passes[index] = finished[number]
     return GaNn(form.features, tuple(passes.values()), form.low, form.high)
 
@@ -85,6 +79,27 @@ def first_network(form: Form, inputs: NDArray, targets: NDArray, rng: Generator)
         return network
     rows = rng.choice(len(inputs), _FITNESS_ROWS)
     return evolved(network, inputs[rows], targets[rows], rng, generations=form.generations, within=form.within)
+
+
+def refined(
+    network: Perceptron,
+    form: Form,
+    inputs: NDArray,
+    targets: NDArray,
+    weights: NDArray,
+    on_step: Callable[[int, Perceptron, float], bool] = lambda step, network, error: False,
+) -> tuple[Perceptron, list[float]]:
+    return levenberg_marquardt(
+        network,
+        inputs,
+        targets,
+        row_weights=weights,
+        most_steps=form.steps,
+        goal=_GOAL,
+        decay=form.decay,
+        damping=form.damping,
+        on_step=on_step,
+    )
 
 
 def _with_context(planes: list[Plane], before: Plane | None) -> list[Plane]:

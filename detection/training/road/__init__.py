@@ -13,13 +13,14 @@ from detection.methods.road import RoadFinder
 from detection.methods.road.blocks import FEATURES, at_working_size, block_means
 from detection.results import Pixels
 from detection.synthetic import random_sample
-from detection.training.labelled import UnusableSetError, read_mask, read_photo
+from detection.training.labelled import UnusableSetError, label_path, read_labelled, read_photo
 from detection.training.levenberg_marquardt import levenberg_marquardt
 from detection.training.road.frames import OTHER, PAVEMENT, highway, model_labels, street, with_label
 from detection.training.road.views import view
 from detection.training.runs import Run
 
 GOAL = 0.001
+_STREETS = ("udac_straight_lines1_1", "udac_test2_1", "udac_test3_1", "udac_test4_1", "udac_test6_1")
 _BLOCKS_A_VIEW = 40  # of each kind
 
 
@@ -36,7 +37,7 @@ class Form:
 
 
 PAPER = Form("texture", "regression", 12, views=200, steps=8000)
-SHIPPED = Form("colour", "cuts", 18, views=1600, steps=40, threshold=0.6, decay=1e-5)
+SHIPPED = Form("colour", "cuts", 18, views=1600, steps=30, threshold=0.62, decay=3e-5)
 FURTHER = replace(SHIPPED, views=300, steps=10, damping=0.1)
 
 
@@ -44,10 +45,8 @@ def train(run: Run, photos: list[Path]) -> None:
     frames = []
     for index in np.random.default_rng(run.seed).permutation(len(photos))[: FURTHER.views]:
         run.report(0, "Reading photos")
-        if (road := read_mask(photos[index], "road")) is not None:
-            image = read_photo(photos[index])
-            if road.shape != image.shape[:2]:
-                raise UnusableSetError(f"The road mask of {photos[index].name} is not the size of the photo.")
+        if label_path(photos[index], "road"):
+            image, road = read_labelled(photos[index], "road")
             frames.append(at_working_size(np.dstack([image, road * np.uint8(PAVEMENT)])))
     if not frames:
         raise UnusableSetError("None of the photos has a mask in the folder road.")
@@ -77,6 +76,7 @@ def shipped_frames(run: Run, data: Path, highways: list[Path]) -> tuple[list[Pix
     frames += [with_label(random_sample(rng, 384)[0], PAVEMENT) for _ in range(24)]
     frames += [*map(street, some("patterns/train/images", 26)), *map(highway, highways), *map(highway, highways)]
     lookalikes = data / "open/lookalikes/train/images"
+    frames += [street(lookalikes / f"{stem}.jpg") for stem in _STREETS]
     scenery = [with_label(read_photo(lookalikes / f"{stem}.jpg"), OTHER) for (stem,) in model_labels("scenery.txt")]
     return frames + scenery[::3], scenery
 

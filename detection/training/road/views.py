@@ -8,7 +8,7 @@ from detection.methods.road.blocks import at_working_size
 from detection.results import Pixels
 from detection.training.road.frames import OTHER, PAVEMENT, with_label
 
-_PAINTS = np.array([[240, 185, 50], [225, 200, 90], [240, 240, 235], [20, 20, 22]])
+_PAINTS = np.array([[240, 185, 50], [255, 195, 40], [225, 200, 90], [240, 240, 235], [20, 20, 22]])
 _SKIES = np.array([[120, 165, 225], [175, 205, 238], [200, 205, 214], [240, 243, 247]])
 
 
@@ -60,11 +60,11 @@ def _relit(image: Pixels, rng: Generator) -> Pixels:
     saturation = rng.uniform(0.7, 1.3)
     mix = (saturation * np.eye(3) + (1 - saturation) / 3) * np.exp(rng.normal(0, 0.025, (3, 1)) + rng.normal(0, 0.15))
     lit = cv2.transform(np.ascontiguousarray(image), mix)
-    if rng.random() < 0.4:
+    if rng.random() < 0.5:
         size = image.shape[1::-1]
         leaves = sum(cv2.resize(rng.normal(0, 1 / n**0.6, (2 * n, n)).astype(np.float32), size) for n in (3, 10, 35))
-        shade = np.clip((leaves - rng.uniform(0, 0.5)) * rng.uniform(5, 20), 0, 1)
-        blue = rng.uniform(0, 0.25)  # shade is lit by the sky
-        shaded = cv2.transform(lit, np.diag([1 - blue, 1, 1 + 1.3 * blue]) * rng.uniform(0.2, 0.6))
+        shade = np.clip((leaves - rng.uniform(-0.15, 0.45)) * rng.uniform(3, 15), 0, 1)
+        blue = rng.uniform(0, 0.35)  # shade is lit by the sky
+        shaded = cv2.transform(lit, np.diag([1 - blue, 1, 1 + 1.3 * blue]) * rng.uniform(0.15, 0.55))
         lit = cv2.blendLinear(shaded, lit, shade, 1 - shade)
     return np.asarray(lit, np.uint8)
