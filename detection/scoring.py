@@ -66,14 +66,14 @@ def _tally(labelled: Mask, found: Mask, patch_px: int | None) -> Tally:
     line = skeletonize(labelled)
     if patch_px:
         marked, holds_crack = (_by_patch(mask, patch_px) for mask in (found, labelled))
-        recalled, reported, confirmed = found[line], marked[marked], holds_crack[marked]
+        recalled, confirmed = found[line], holds_crack[marked]
     else:
         reported = np.argwhere(skeletonize(found))
         reach_px = TOLERANCE_PX + cv2.distanceTransform(labelled.astype(np.uint8), cv2.DIST_L2, 5)[line]
         recalled = KDTree(reported).query(np.argwhere(line))[0] <= reach_px
         confirmed = KDTree(np.argwhere(labelled)).query(reported)[0] <= TOLERANCE_PX
     touched = int(found[labelled].any())
-    return Tally(1, touched, 0, 0, int(line.sum()), int(recalled.sum()), len(reported), int(confirmed.sum()))
+    return Tally(1, touched, 0, 0, int(line.sum()), int(recalled.sum()), len(confirmed), int(confirmed.sum()))
 
 
 def _by_patch(mask: Mask, patch_px: int) -> Mask:

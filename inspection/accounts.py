@@ -13,7 +13,11 @@ from inspection.models import Membership, Network, User
 
 def first_account_token() -> str | None:
     """Known only to who can read the server's output or its secret key, and void once any account exists."""
-    return None if User.objects.exists() else salted_hmac("first account", "", algorithm="sha256").hexdigest()[:32]
+    return (
+        None
+        if User.objects.filter(is_active=True).exists()
+        else salted_hmac("first account", "", algorithm="sha256").hexdigest()[:32]
+    )
 
 
 def invitation_path(user: User) -> str:

@@ -1,4 +1,5 @@
-"""A backup is one ZIP file: a snapshot of the database, and the files of the photos that it lists."""
+"""A backup is one ZIP file: a snapshot of the database, the files of the photos and models that it lists, and
+the agency's own standards."""
 
 import hashlib
 import shutil
@@ -13,7 +14,7 @@ from django.conf import settings
 from django.core.files.storage import default_storage
 
 from inspection import photo_files
-from inspection.models import Photo
+from inspection.models import Job, ModelVersion, Photo
 
 DATABASE = "crackline.sqlite3"
 
@@ -38,6 +39,10 @@ def write(path: Path) -> int:
             archive.write(snapshot, DATABASE)
             for photo in photos:
                 _add_files(archive, photo)
+            for version in _versions_in(snapshot):
+                _add(archive, photo_files.paths_in(version.folder))
+            for table in settings.STANDARDS_DIR.glob("*.toml"):
+                archive.write(table, f"standards/{table.name}")
         draft.rename(path)
     return len(photos)
 
@@ -45,11 +50,15 @@ def write(path: Path) -> int:
 def _add_files(archive: zipfile.ZipFile, photo: Photo) -> None:
     """A worker may be replacing an unanalysed photo's tiles, and will make them again after a restore."""
     try:
-        for name in photo_files.paths_in(photo.folder) if photo.analysis_id else [photo.original_path]:
-            with default_storage.open(name) as file, archive.open(f"files/{name}", "w") as member:
-                shutil.copyfileobj(file, member)
+        _add(archive, photo_files.paths_in(photo.folder) if photo.analysis_id else [photo.original_path])
     except FileNotFoundError as error:
         raise BackupError(f"A file of {photo.name} is missing. If it was just deleted, try again.") from error
+
+
+def _add(archive: zipfile.ZipFile, paths: list[str]) -> None:
+    for name in paths:
+        with default_storage.open(name) as file, archive.open(f"files/{name}", "w") as member:
+            shutil.copyfileobj(file, member)
 
 
 def restore(path: Path) -> int:
@@ -69,8 +78,9 @@ def restore(path: Path) -> int:
             with (unpacked / "files" / photo.original_path).open("rb") as file:
                 if hashlib.file_digest(file, "sha256").hexdigest() != photo.sha256:
                     raise BackupError(f"The backup's copy of {photo.name} is damaged.")
-        if photos:
-            shutil.move(unpacked / "files", files)
+        for name, folder in ("files", files), ("standards", settings.STANDARDS_DIR):
+            if (unpacked / name).exists():
+                shutil.copytree(unpacked / name, folder, copy_function=shutil.move, dirs_exist_ok=True)
         (unpacked / DATABASE).rename(target)
     return len(photos)
 
@@ -80,3 +90,11 @@ def _photos_in(database: Path) -> list[Photo]:
         connection.row_factory = sqlite3.Row
         rows = connection.execute(f"SELECT key, name, extension, sha256, analysis_id FROM {Photo._meta.db_table}")
         return [Photo(**dict(row) | {"key": uuid.UUID(row["key"])}) for row in rows]
+
+
+def _versions_in(database: Path) -> list[ModelVersion]:
+    with closing(sqlite3.connect(database)) as connection:
+        rows = connection.execute(
+            f"SELECT key FROM {ModelVersion._meta.db_table} WHERE state = ?", [Job.State.DONE.value]
+        )
+        return [ModelVersion(key=uuid.UUID(key)) for (key,) in rows]

@@ -10,6 +10,7 @@ usage: crackline COMMAND [options]
   detect           find and measure cracks in photos, with no database
   evaluate         score a method on labelled photos
   train            train a method on labelled photos, or on a network's reviews
+  add_standard     add an agency's own grading table
   demo             load the made-up demo network, or remove it
   backup           write the database and all photos to one file
   restore          read such a file into an empty data folder

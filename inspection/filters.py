@@ -5,6 +5,7 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from inspection.grading.queue import Reason, orders_for
 from inspection.models import Asset, Band, Gap, Kind, Photo
 from inspection.models.surveys import SAME_VISIT
 from inspection.wording.conditions import TIERS
@@ -45,6 +46,9 @@ OTHER_DAY = Q(taken_on__lt=F("survey__date") - SAME_VISIT) | Q(taken_on__gt=F("s
 SHOWN = {
     "cracked": (_("With cracks"), Q(crack_count__gt=0)),
     "check": (_("With cracks to check"), Q(to_check__gt=0)),
+    "unreviewed": (_("Not reviewed"), Q(reviewed="")),
+    "clash": (_("That may overlap"), Q(gap=Gap.CLASH)),
+    "unplaced": (_("Not placed"), Q(station_m=None)),
     "unscaled": (_("Without a scale"), Q(mm_per_px=None)),
     "loose": (_("Without a section"), Q(section=None)),
     "retake": (_("To retake"), Q(gap__in=(Gap.RETAKE, Gap.COARSE))),
@@ -77,3 +81,21 @@ class PhotoFilter(filters.FilterSet):
 
     def ordered(self, photos: QuerySet[Photo], name: str, key: str) -> QuerySet[Photo]:
         return photos.order_by(*ORDERS[key][1])
+
+
+class QueueFilter(filters.FilterSet):
+    q = filters.CharFilter("survey__asset__name", "icontains", label=_("Asset name"))
+    why = filters.ChoiceFilter(
+        label=_("Reason"),
+        choices=[
+            (Reason.DISPUTED.value, _("The methods disagree")),
+            (Reason.DOUBTFUL.value, _("Cracks to check")),
+            (Reason.SEVERE.value, _("Above the lowest severity")),
+            (Reason.ROUTINE.value, _("Nothing flagged")),
+        ],
+        empty_label=_("Any reason"),
+        method="because",
+    )
+
+    def because(self, photos: QuerySet[Photo], name: str, reason: str) -> QuerySet[Photo]:
+        return photos.filter(review_order__range=orders_for(int(reason)))

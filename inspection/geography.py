@@ -2,9 +2,12 @@
 
 import math
 import re
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
+import numpy as np
+import shapely
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
@@ -65,3 +68,29 @@ def length_m(geometry: dict[str, Any] | None) -> float:
         across = math.cos(math.radians(start[1])) * math.cos(math.radians(end[1]))
         total += 2 * math.asin(min(1, math.sqrt(math.sin(north / 2) ** 2 + across * math.sin(east / 2) ** 2)))
     return total * EARTH_RADIUS_M
+
+
+@dataclass(frozen=True)
+class Spot:
+    share: float  # of the line's length
+    offset_m: float  # to its right
+    bearing_deg: float  # of the line there, clockwise from north
+
+
+def locate(geometry: dict[str, Any] | None, position: list[float]) -> Spot | None:
+    """Where a position lies beside a line. None beyond its ends, or if there is no line."""
+    points = np.array([point[:2] for point in positions(geometry)], float)
+    if len(points) < 2:
+        return None
+    degrees = points - position
+    degrees[:, 0] = (degrees[:, 0] + 180) % 360 - 180
+    line = shapely.LineString(np.radians(degrees) * EARTH_RADIUS_M * (math.cos(math.radians(position[1])), 1))
+    along_m = line.project(shapely.Point(0, 0))
+    if not 0 < along_m < line.length:
+        return None
+    before, foot, after = shapely.get_coordinates(
+        line.interpolate(np.clip(along_m + np.array([-0.1, 0, 0.1]), 0, None))
+    )
+    east, north = after - before
+    offset_m = math.copysign(math.hypot(*foot), foot[1] * east - foot[0] * north)
+    return Spot(along_m / line.length, offset_m, math.degrees(math.atan2(east, north)) % 360)

@@ -6,6 +6,7 @@ import environ
 
 from detection.commands.shared import cores
 from inspection import data_folder
+from inspection.condition import standards
 
 env = environ.Env()
 env.prefix = "CRACKLINE_"
@@ -16,9 +17,13 @@ PAGES_DIR = PACKAGE_DIR if IS_INSTALLED else PACKAGE_DIR.parent
 DEFAULT_DATA_DIR = Path("~/.local/share/crackline") if IS_INSTALLED else PACKAGE_DIR.parent / "data"
 DATA_DIR = data_folder.prepare(Path(env.str("DATA_DIR", default="") or DEFAULT_DATA_DIR))
 
+STANDARDS_DIR = DATA_DIR / "standards"
+standards.FOLDERS[1:] = [STANDARDS_DIR]
+
 CORES = cores()
 WORKERS = env.int("WORKERS", default=min(CORES, 4))
 LEASE_SECONDS = env.float("LEASE_SECONDS", default=20)
+GPU_METHODS = env.list("GPU_METHODS", default=["vgg16"])
 MAX_PHOTO_BYTES = 2**30
 TILE_URL = env.str("TILE_URL", default="")
 TILE_CREDIT = env.str("TILE_CREDIT", default="")
@@ -146,6 +151,10 @@ SPECTACULAR_SETTINGS = {
     "SERVE_PERMISSIONS": ["rest_framework.permissions.IsAuthenticated"],
     "SERVE_INCLUDE_SCHEMA": False,
     "COMPONENT_SPLIT_REQUEST": True,
+    "ENUM_NAME_OVERRIDES": {
+        "JobStateEnum": "inspection.models.Job.State",
+        "EdgesEnum": "inspection.models.Review.State",
+    },
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
 }

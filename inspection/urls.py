@@ -2,7 +2,20 @@ from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
 from inspection.models import Asset, Network, Photo, Section, Survey
-from inspection.views import assets, deletion, media, overview, people, photos, surveys
+from inspection.views import (
+    assets,
+    crack_map,
+    deletion,
+    media,
+    methods,
+    models,
+    overview,
+    people,
+    photos,
+    review,
+    surveys,
+    worksheets,
+)
 
 urlpatterns = [
     path("", overview.home, name="home"),
@@ -22,6 +35,9 @@ urlpatterns = [
     path("networks/<int:pk>/assets/new/<kind>/", assets.add, name="asset-add"),
     path("networks/<int:pk>/priorities/", overview.priority_list, name="priorities"),
     path("networks/<int:pk>/unfiled/", surveys.tray, name="tray"),
+    path("networks/<int:pk>/review/", review.review_queue, name="review"),
+    path("networks/<int:pk>/models/", models.models, name="models"),
+    path("versions/<int:pk>/", models.version, name="version"),
     path("networks/<int:pk>/settings/", people.network_settings, name="network"),
     path("networks/<int:pk>/places.json", overview.places, name="places"),
     path("networks/<int:pk>/revision.json", overview.revision, name="revision"),
@@ -35,12 +51,18 @@ urlpatterns = [
     path("sections/<int:pk>/delete/", deletion.confirm, {"model": Section}, name="section-delete"),
     path("surveys/<int:pk>/", surveys.detail, name="survey"),
     path("surveys/<int:pk>/edit/", surveys.edit, name="survey-edit"),
+    path("surveys/<int:pk>/sign-off/", review.sign_off, name="sign-off"),
+    path("surveys/<int:pk>/pictures.json", crack_map.pictures, name="pictures"),
     path("surveys/<int:pk>/delete/", deletion.confirm, {"model": Survey}, name="survey-delete"),
-    path("conditions/<int:pk>/", surveys.worksheet, name="condition"),
+    path("conditions/<int:pk>/", worksheets.worksheet, name="condition"),
     path("photos/<int:pk>/", photos.detail, name="photo"),
+    path("photos/<int:pk>/methods/", methods.side_by_side, name="methods"),
+    path("photos/<int:pk>/score.json", methods.box_score, name="box-score"),
     path("photos/<int:pk>/original", media.original, name="original"),
     path("photos/<int:pk>/thumbnail.jpg", media.thumbnail, name="thumbnail"),
     path("photos/<int:pk>/tiles/<int:level>/<int:column>_<int:row>.jpg", media.tile, name="tile"),
     path("photos/<int:pk>/delete/", deletion.confirm, {"model": Photo}, name="photo-delete"),
     path("analyses/<int:pk>/lines.json", media.lines, name="lines"),
+    path("analyses/<int:pk>/picture.png", media.picture, name="picture"),
+    path("scale-card.svg", media.scale_card, name="scale-card"),
 ]

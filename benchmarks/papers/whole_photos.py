@@ -36,7 +36,7 @@ def repeat(data: Path, plots: Path) -> str:
         "Crack touched (90%)",
         "Sound walls flagged",
         "Line F1",
-        "Core-seconds a megapixel",
+        "Core-seconds an MP",
         "Weights, kB",
     ]
     return (

@@ -28,17 +28,17 @@ def measure_cracks(
     with ThreadPoolExecutor(threads) as pool:
         nets = pool.submit(find_nets, tracing.lines, ~tracing.is_free, grey.shape)
         mask = pool.submit(tracing.mask)
-        widths = measure_widths(grey, tracing, pool)
+        widths = measure_widths(grey, tracing.lines, tracing.clear, tracing.radius_px, pool)
     centred = _centred(tracing, widths.off_centre)
     shown = centred.corners(TOLERANCE_PX)
     shown[::WIDTH_EVERY] = True
     lines = centred.only(shown)
     areas, area_of_line = nets.result()
     points, widths_px = lines.split(lines.points), lines.split(widths.along_px[shown])
-    directions_deg = _directions_deg(tracing.lines)
+    directions = directions_deg(tracing.lines)
     cracks = []
     for line in np.argsort(-lines.lengths_px, kind="stable").tolist():
-        area, direction_deg = int(area_of_line[line]), float(directions_deg[line])
+        area, direction_deg = int(area_of_line[line]), float(directions[line])
         cracks.append(
             Crack(
                 points=points[line],
@@ -62,7 +62,7 @@ def _centred(tracing: Tracing, off_centre: Points) -> Lines:
     return Lines(tracing.regions.within_photo(moved.points), moved.counts)
 
 
-def _directions_deg(lines: Lines) -> Values:
+def directions_deg(lines: Lines) -> Values:
     """Each line's principal axis, clockwise from the vertical."""
     x, y = (column - lines.mean(column)[lines.owner] for column in lines.points.T)
     return np.degrees(np.arctan2(-2 * lines.mean(x * y), lines.mean(y * y - x * x)) / 2) % 180

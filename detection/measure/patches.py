@@ -30,7 +30,6 @@ def _course(cells: Points, weights: Points) -> Points:
     """A rough line through the cells: their mean at each step along the group's longer side."""
     axis = int(np.ptp(cells, axis=0).argmax())
     step = cells[:, axis] - cells[:, axis].min()
-    means = np.column_stack([np.bincount(step, weights * column) for column in cells.T])
-    means /= np.bincount(step, weights)[:, None]
+    means = np.column_stack([np.bincount(step, weights * column) / np.bincount(step, weights) for column in cells.T])
     half_cell = 0.45 * np.eye(2)[axis]
     return np.vstack([means[0] - half_cell, means, means[-1] + half_cell])

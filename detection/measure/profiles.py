@@ -9,7 +9,6 @@ import numpy as np
 
 from detection.measure import width
 from detection.measure.lines import Flags, Indices, Lines, Values, norm, runs, unit
-from detection.measure.tracing import Tracing
 from detection.results import Pixels, Points
 
 POINTS_PER_STATION = 3
@@ -30,15 +29,15 @@ class LineWidths:
     uncertainty_px: Values
 
 
-def measure_widths(grey: Pixels, tracing: Tracing, pool: Executor) -> LineWidths:
-    lines = tracing.lines
+def measure_widths(grey: Pixels, lines: Lines, clear: Flags, radius_px: Values, pool: Executor) -> LineWidths:
+    """Per point: whether a width can be read there, and roughly half that width."""
     is_station = runs(lines.counts)[1] % POINTS_PER_STATION == 1
-    clear = tracing.clear & _inside(lines.points, grey.shape, tracing.radius_px + 1)
+    clear = clear & _inside(lines.points, grey.shape, radius_px + 1)
     stations = np.flatnonzero(is_station)[_preferring(clear[is_station], lines.owner[is_station])]
     before, after = (index[stations] for index in lines.neighbours(2))
     chord = lines.points[after] - lines.points[before]
     along = unit(chord) * (0.75 * norm(chord) / (after - before))[:, None]
-    owner, radius_px = lines.owner[stations], tracing.radius_px[stations]
+    owner, radius_px = lines.owner[stations], radius_px[stations]
 
     read = np.empty((3, len(stations)))
 

@@ -40,6 +40,7 @@ KINDS = {
 DEFAULT_METHOD = "segmenter"
 ROAD_FINDER = "road"  # trained and stored like the others, but it finds pavement
 METHODS = tuple(name for name in KINDS if name != ROAD_FINDER)
+TRACING_METHODS = tuple(name for name in METHODS if not KINDS[name].patches_only)
 
 _loading = Lock()
 

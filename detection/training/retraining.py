@@ -10,6 +10,7 @@ from pathlib import Path
 from types import ModuleType
 
 from detection import methods
+from detection.methods import cuda
 from detection.training import pieces
 from detection.training.labelled import UnusableSetError, label_path, labels_folder
 from detection.training.runs import Run
@@ -18,6 +19,10 @@ from detection.training.runs import Run
 def can_train(method: str) -> bool:
     """The deep methods need the `train` extra."""
     return not methods.KINDS[method].deep or importlib.util.find_spec("torch") is not None
+
+
+def device_for(method: str) -> str:
+    return "cuda" if methods.KINDS[method].deep and cuda.device_name() else "cpu"
 
 
 def retrain(run: Run, photos: Sequence[Path]) -> None:

@@ -3,9 +3,15 @@
 from typing import Any
 
 from django_filters import rest_framework as filters
-from rest_framework import viewsets
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers, viewsets
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
 
+from inspection.access import require, user_of
 from inspection.api.base import IdFilter, RecordSerializer, RecordViewSet, VisibleViewSet
+from inspection.editing import signing
 from inspection.editing.assets import save_asset, save_section, save_survey
 from inspection.filters import AssetFilter
 from inspection.models import Asset, Network, Role, Section, Survey
@@ -14,7 +20,7 @@ from inspection.models import Asset, Network, Role, Section, Survey
 class NetworkSerializer(RecordSerializer):
     class Meta:
         model = Network
-        fields = ["id", "name", "is_demo"]
+        fields = ["id", "name", "is_demo", "method", "second_opinion"]
 
 
 class Networks(VisibleViewSet, viewsets.ReadOnlyModelViewSet):
@@ -64,7 +70,20 @@ class SectionSerializer(RecordSerializer):
 
     class Meta:
         model = Section
-        fields = ["id", "asset", "name", "start_m", "length_m", "width_m", "material", "standard"]
+        fields = [
+            "id",
+            "asset",
+            "name",
+            "start_m",
+            "length_m",
+            "width_m",
+            "material",
+            "standard",
+            "unit_length_m",
+            "slab_length_m",
+            "slab_width_m",
+            "by_length",
+        ]
 
 
 class Sections(RecordViewSet):
@@ -84,8 +103,12 @@ class SurveySerializer(RecordSerializer):
 
     class Meta:
         model = Survey
-        fields = ["id", "asset", "date", "dated_by", "crew", "notes"]
+        fields = ["id", "asset", "date", "dated_by", "crew", "notes", "rig", "is_signed"]
         extra_kwargs = {"date": {"required": False}}
+
+
+class ReasonSerializer(serializers.Serializer):
+    reason = serializers.CharField(max_length=500)
 
 
 class Surveys(RecordViewSet):
@@ -99,3 +122,30 @@ class Surveys(RecordViewSet):
     def store(self, record: Survey, given: dict[str, Any]) -> None:
         is_typed = "date" in given or record.dated_by == Survey.DatedBy.PERSON
         save_survey(record, day=record.date if is_typed else None)
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"], url_path="accept-rest")
+    def accept_rest(self, request: Request, pk: str) -> Response:
+        """Once the flagged photos and the sample are reviewed."""
+        signing.accept_the_rest(self._as_engineer(), by=user_of(request))
+        return self.retrieve(request)
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def sign(self, request: Request, pk: str) -> Response:
+        signing.sign(self._as_engineer(), by=user_of(request))
+        return self.retrieve(request)
+
+    @extend_schema(request=ReasonSerializer)
+    @action(detail=True, methods=["post"])
+    def revise(self, request: Request, pk: str) -> Response:
+        """Open a new revision of a signed survey."""
+        survey, given = self._as_engineer(), ReasonSerializer(data=request.data)
+        given.is_valid(raise_exception=True)
+        signing.open_revision(survey, by=user_of(request), **given.validated_data)
+        return self.retrieve(request)
+
+    def _as_engineer(self) -> Survey:
+        survey: Survey = self.get_object()
+        require(self.request, survey, Role.ENGINEER)
+        return survey

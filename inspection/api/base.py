@@ -20,6 +20,8 @@ from inspection.models.networks import InNetwork, VisibleQuerySet
 
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
+    if isinstance(error, DjangoValidationError) and getattr(error, "code", "") in ("conflict", "signed"):
+        return Response({"detail": " ".join(error.messages)}, status.HTTP_409_CONFLICT)
     if isinstance(error, DjangoValidationError):
         error = serializers.ValidationError(serializers.as_serializer_error(error))
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):

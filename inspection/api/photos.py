@@ -17,17 +17,19 @@ from inspection.access import require, user_of
 from inspection.api.base import IdFilter, RecordSerializer, RecordViewSet, VisibleKey
 from inspection.api.results import ResultsSerializer
 from inspection.editing import photos as editing
+from inspection.editing import placing, review, scales
 from inspection.filters import PhotoFilter
 from inspection.intake.photos import Destination, receive
-from inspection.models import Network, Photo, Role, Section, Survey
-from inspection.models.photos import SCALE_LIMITS
+from inspection.models import Network, Photo, Review, Role, Section, Survey
+from inspection.models.scales import SCALE_LIMITS
 from inspection.views.media import serve_original
 
 EDITABLE = ["survey", "section", "mm_per_px", "station_m", "offset_m", "rotation_deg"]
+SPOT = EDITABLE[-3:]
 FIXED = [
     *("id", "network", "name", "sha256", "size_bytes", "mime_type", "width_px", "height_px", "taken_on", "taken_time"),
     *("latitude", "longitude", "heading_deg", "camera", "uploaded_at", "scale_source", "scale_uncertainty"),
-    *("gap", "crack_count", "worst_level", "to_check"),
+    *("gap", "crack_count", "worst_level", "to_check", "homography", "outline", "placed_by", "reviewed", "seen_m2"),
 ]
 STATUSES = {"stored": status.HTTP_201_CREATED, "duplicate": status.HTTP_200_OK, "refused": 422}
 
@@ -51,7 +53,7 @@ class UploadSerializer(serializers.Serializer):
         survey, network = attrs.get("survey"), attrs.get("network")
         if not (survey or network) or (survey and network and survey.owner != network):
             raise serializers.ValidationError(_("Give the survey, or else the network."))
-        editing.check_section(attrs.get("section"), survey.asset if survey else None)
+        placing.check_section(attrs.get("section"), survey.asset if survey else None)
         return attrs | {"to": Destination(network or survey.owner, survey, attrs.get("section"))}  # type: ignore[union-attr]
 
 
@@ -59,6 +61,17 @@ class ReceiptSerializer(serializers.Serializer):
     outcome = serializers.ChoiceField(list(STATUSES))
     message = serializers.CharField()
     photo = PhotoSerializer(allow_null=True)
+
+
+class DecisionSerializer(serializers.ModelSerializer):
+    step = serializers.IntegerField(min_value=0, max_value=2**31 - 2, help_text="From the results that you read.")
+    cracks = serializers.ListField(child=serializers.IntegerField(), required=False, help_text="Their numbers.")
+    verdict = serializers.ChoiceField(["accepted", "rejected"], required=False)
+    reviewed = serializers.BooleanField(allow_null=True, default=None, help_text="That the whole photo is right.")
+
+    class Meta:
+        model = Review
+        fields = ["step", "cracks", "verdict", "gauge_width_mm", "judged_rank", "distress", "state", "reviewed"]
 
 
 class PhotosFilter(PhotoFilter):
@@ -71,7 +84,7 @@ class PhotosFilter(PhotoFilter):
 class Photos(RecordViewSet):
     """Photos. Analysis starts by itself on upload."""
 
-    queryset = Photo.objects.defer("sketch", "bookings")
+    queryset = Photo.objects.defer("sketch", "bookings", "cells", "covered", "footprint")
     serializer_class = PhotoSerializer
     filterset_class = PhotosFilter
     write_role = Role.CREW
@@ -97,10 +110,11 @@ class Photos(RecordViewSet):
         elif given.get("section", photo.section) != photo.section:
             editing.move(this, photo.survey, given["section"])
         photo.refresh_from_db()
-        if given.keys() & editing.UNPLACED.keys():
-            editing.place(photo, photo.section, *(given.get(name, getattr(photo, name)) for name in editing.UNPLACED))
+        if given.keys() & SPOT:
+            spot = (given.get(name, getattr(photo, name)) for name in SPOT)
+            editing.change(this, **placing.by_hand(photo, photo.section, *spot))
         if "mm_per_px" in given:
-            editing.change(this, **editing.typed_scale(given["mm_per_px"]))
+            editing.change(this, **scales.typed(given["mm_per_px"]))
         photo.refresh_from_db()
 
     @extend_schema(responses=ResultsSerializer)
@@ -108,6 +122,22 @@ class Photos(RecordViewSet):
     def results(self, request: Request, pk: str) -> Response:
         """The cracks, measured and graded. `state` is queued, running, done or failed."""
         return Response(ResultsSerializer.of(self.get_object()).data)
+
+    @extend_schema(request=DecisionSerializer, responses=ResultsSerializer)
+    @action(detail=True, methods=["post"])
+    def review(self, request: Request, pk: str) -> Response:
+        """An engineer's word on some cracks, on the photo, or both. 409 if the step has passed."""
+        photo, decision = self.get_object(), DecisionSerializer(data=request.data)
+        require(request, photo, Role.ENGINEER)
+        decision.is_valid(raise_exception=True)
+        said, by = dict(decision.validated_data), user_of(request)
+        numbers, reviewed = said.pop("cracks", []), said.pop("reviewed")
+        with review.turn(photo, said.pop("step")):
+            if said:
+                review.judge(photo, numbers, by=by, **said)
+            if reviewed is not None:
+                review.mark_reviewed(photo, by=by if reviewed else None)
+        return self.results(request, pk)
 
     @extend_schema(responses={(200, "image/*"): OpenApiTypes.BINARY})
     @action(detail=True)

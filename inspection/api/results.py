@@ -19,17 +19,19 @@ class CrackSerializer(serializers.Serializer):
     number = serializers.IntegerField(source="crack.number")
     points = serializers.JSONField(source="crack.points")
     widths_px = serializers.JSONField(source="crack.widths_px")
-    length_px = serializers.FloatField(source="crack.length_px")
-    mean_width_px = serializers.FloatField(source="crack.mean_width_px")
-    max_width_px = serializers.FloatField(source="crack.max_width_px")
+    length_px = serializers.FloatField(source="measured.length_px")
+    mean_width_px = serializers.FloatField(source="measured.mean_width_px")
+    max_width_px = serializers.FloatField(source="measured.max_width_px")
     width_uncertainty_px = serializers.FloatField(source="crack.width_uncertainty_px")
-    length_mm = serializers.FloatField(allow_null=True)
+    length_mm = serializers.FloatField(source="measured.length_mm", allow_null=True)
     mean_width_mm = serializers.FloatField(allow_null=True)
     max_width_mm = serializers.FloatField(allow_null=True)
     width_uncertainty_mm = serializers.FloatField(allow_null=True)
     pattern = serializers.CharField()
     confidence = serializers.FloatField(source="crack.confidence")
-    rejected = serializers.BooleanField(source="measured.rejected")
+    status = serializers.CharField(help_text="counted, rejected, filtered or outside")
+    verdict = serializers.CharField(source="review.verdict", allow_null=True)
+    distress = serializers.CharField(source="severity.distress", allow_null=True)
     gauge_width_mm = serializers.FloatField(source="measured.gauge_width_mm", allow_null=True)
     severity = serializers.CharField(source="severity.level.name", allow_null=True)
     rule = serializers.SerializerMethodField()
@@ -47,16 +49,18 @@ class ResultsSerializer(serializers.Serializer):
     error = serializers.CharField(source="job.error")
     method = serializers.CharField(source="job.method")
     model_version = serializers.CharField(source="photo.analysis.model_version", allow_null=True)
+    device = serializers.CharField(source="job.device")
+    step = serializers.IntegerField(source="photo.step", help_text="To be named in the next decision.")
     quality = serializers.CharField(source="photo.analysis.quality", allow_null=True)
     width_px = serializers.IntegerField(source="photo.width_px")
     height_px = serializers.IntegerField(source="photo.height_px")
     mm_per_px = serializers.FloatField(source="photo.mm_per_px", allow_null=True)
-    standard = serializers.CharField(source="photo.scheme.standard.key", allow_null=True)
+    standard = serializers.CharField(source="photo.scheme.key", allow_null=True)
     cracks = CrackSerializer(many=True, allow_null=True, help_text="Null until the photo has been analysed.")
 
     @classmethod
     def of(cls, photo: Photo) -> Self:
-        job = photo.analysis or photo.analyses.latest("pk")
+        job = photo.analysis or photo.analyses.filter(counts=True).latest("pk")
         if job.state == job.State.DONE:  # it may have finished since the photo was read
             photo.analysis = job
         return cls({"photo": photo, "job": job, "cracks": graded_cracks(photo) if photo.analysis else None})
@@ -72,13 +76,25 @@ class QuantitySerializer(serializers.Serializer):
 class ConditionSerializer(RecordSerializer):
     asset = serializers.IntegerField(source="survey.asset_id")
     date = serializers.DateField(source="survey.date")
+    is_signed = serializers.BooleanField(source="survey.is_signed")
     index_name = serializers.SerializerMethodField()
     quantities = QuantitySerializer(source="rating.lines", many=True, allow_null=True)
 
     class Meta:
         model = Condition
         fields = [
-            *("id", "asset", "section", "survey", "date", "is_current", "standard", "material", "model_versions"),
+            *(
+                "id",
+                "asset",
+                "section",
+                "survey",
+                "date",
+                "is_signed",
+                "is_current",
+                "standard",
+                "material",
+                "model_versions",
+            ),
             *(
                 "grade",
                 "band",
@@ -90,6 +106,8 @@ class ConditionSerializer(RecordSerializer):
                 "photo_count",
                 "seen_m2",
                 "quantities",
+                "units",
+                "states",
             ),
         ]
 

@@ -2,7 +2,7 @@ from django.urls import path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 from rest_framework.routers import DefaultRouter
 
-from inspection.api import assets, photos, results
+from inspection.api import assets, methods, photos, results
 
 router = DefaultRouter(use_regex_path=False)
 router.include_format_suffixes = False
@@ -12,6 +12,8 @@ for prefix, viewset in {
     "sections": assets.Sections,
     "surveys": assets.Surveys,
     "photos": photos.Photos,
+    "analyses": methods.Analyses,
+    "versions": methods.Versions,
     "conditions": results.Conditions,
     "priorities": results.Priorities,
 }.items():

@@ -28,6 +28,10 @@ def _curves() -> dict[str, Any]:
     return curves
 
 
+def codes(family: str) -> set[int]:
+    return set(map(int, _curves()["deducts"].get(family, ())))
+
+
 def _read(coefficients: list[float], position: float) -> float:
     basis = bernstein_basis(position, len(coefficients))
     return min(100.0, sum(c * b for c, b in zip(coefficients, basis, strict=True)))

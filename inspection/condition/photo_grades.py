@@ -1,13 +1,12 @@
-"""From one photo's measurements in pixels, its scale and a standard, to each crack's severity."""
+"""From one photo's measurements, the engineer's word and a standard, to each crack's severity."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 from detection.patterns import net_pattern
-from inspection.condition.severity import Doubt, Severity, grade
+from inspection.condition.severity import NO_JUDGEMENT, Doubt, Judgement, Severity, Width, grade
 from inspection.condition.standards import PIXELS_ACROSS, Scheme
 
 LARGEST_BLOCK_MM = 3000
@@ -17,44 +16,52 @@ SURE_FROM = 0.5
 
 
 @dataclass(frozen=True)
-class Calibration:
-    mm_per_px: float
-    uncertainty: float  # as a share of the scale
+class Scale:
+    """Millimetres per pixel at one crack. In a tilted view the two differ."""
+
+    along: float
+    across: float
+    uncertainty: float  # as a share
 
 
 @dataclass(frozen=True)
 class Measured:
-    """A crack as it was measured, with the engineer's word on it."""
+    """The part of a crack that counts in its photo, with the engineer's word on it."""
 
     length_px: float
     mean_width_px: float
     max_width_px: float
     width_uncertainty_px: float
+    scale: Scale | None = None
     net: int | None = None
     confidence: float = 1
     rejected: bool = False
     gauge_width_mm: float | None = None
+    said: Judgement = NO_JUDGEMENT
+
+    @property
+    def counts(self) -> bool:
+        return not self.rejected and self.length_px > 0
+
+    @property
+    def length_mm(self) -> float | None:
+        return self.length_px * self.scale.along if self.scale else None
+
+    def width(self, width_px: float) -> Width | None:
+        if self.scale is None:
+            return None
+        error_px = math.hypot(self.width_uncertainty_px, width_px * self.scale.uncertainty)
+        return Width(width_px * self.scale.across, error_px * self.scale.across)
 
 
 @dataclass(frozen=True)
 class Net:
-    area_px2: float
-    piece_size_px: float
     pieces: int
+    area_m2: float | None = None  # both are None without a scale
+    piece_size_mm: float | None = None
 
 
-@dataclass(frozen=True)
-class Width:
-    mm: float
-    uncertainty_mm: float
-    doubts: tuple[Doubt, ...] = ()
-
-
-def uncertainty_mm(width_px: float, uncertainty_px: float, scale: Calibration) -> float:
-    return scale.mm_per_px * math.hypot(uncertainty_px, width_px * scale.uncertainty)
-
-
-def standing_nets(cracks: Sequence[Measured], nets: Sequence[Net], scale: Calibration | None) -> dict[int, Net]:
+def standing_nets(cracks: Sequence[Measured], nets: Sequence[Net]) -> dict[int, Net]:
     """The nets that count, by index. Each shrinks by the share of its length that was rejected, and ends at half."""
     whole: defaultdict[int, float] = defaultdict(float)
     kept: defaultdict[int, float] = defaultdict(float)
@@ -62,82 +69,89 @@ def standing_nets(cracks: Sequence[Measured], nets: Sequence[Net], scale: Calibr
         if crack.net is not None:
             whole[crack.net] += crack.length_px
             kept[crack.net] += 0 if crack.rejected else crack.length_px
-    shares = {index: kept[index] / length for index, length in whole.items() if kept[index] > length / 2}
-    standing = {index: replace(nets[index], area_px2=nets[index].area_px2 * share) for index, share in shares.items()}
-    if scale is None:
-        return standing
-    return {
-        index: net
-        for index, net in standing.items()
-        if net.piece_size_px * scale.mm_per_px <= LARGEST_BLOCK_MM
-        and net.area_px2 * (scale.mm_per_px / 1000) ** 2 >= SMALLEST_NET_M2
-    }
+    standing = {}
+    for index, length in whole.items():
+        net = nets[index]
+        if kept[index] <= length / 2:
+            continue
+        if net.area_m2 is None or net.piece_size_mm is None:
+            standing[index] = net
+        elif net.piece_size_mm <= LARGEST_BLOCK_MM and net.area_m2 * kept[index] / length >= SMALLEST_NET_M2:
+            standing[index] = replace(net, area_m2=net.area_m2 * kept[index] / length)
+    return standing
 
 
 def grade_cracks(
-    cracks: Sequence[Measured], nets: Sequence[Net], *, scale: Calibration | None, scheme: Scheme, sharp: bool = True
+    cracks: Sequence[Measured], nets: Sequence[Net], *, scheme: Scheme, sharp: bool = True
 ) -> list[Severity | None]:
-    """Each crack's severity, or None if it is rejected or has no width in millimetres.
+    """Each crack's severity, or None if it does not count, or has neither millimetres nor a judgement.
 
-    The cracks of a net that the standard books by area share the net's severity, unless one is gauged as worse.
+    The cracks of a net that the standard books by area share the net's severity, unless one is gauged as worse or
+    judged differently from the rest.
     """
-    widths = [None if crack.rejected else _width(crack, scale, scheme, sharp) for crack in cracks]
-    members: defaultdict[int | None, list[tuple[float, Width]]] = defaultdict(list)
-    for crack, width in zip(cracks, widths, strict=True):
-        if width:
-            members[crack.net].append((crack.length_px, width))
+    members: defaultdict[int | None, list[Measured]] = defaultdict(list)
+    for crack in cracks:
+        if crack.counts:
+            members[crack.net].append(crack)
 
-    by_area: dict[int | None, Severity] = {}
+    by_area: dict[int | None, tuple[Judgement, Severity]] = {}
     spacings_mm: dict[int | None, float] = {}
-    if scale:
-        for index, net in standing_nets(cracks, nets, scale).items():
-            piece_mm = net.piece_size_px * scale.mm_per_px
-            if (distress := net_pattern(piece_mm).value) in scheme.rules:
-                by_area[index] = _grade(distress, scheme, _mean(members[index]), pieces=net.pieces)
-            elif net.pieces >= LEAST_PIECES_FOR_SPACING:
-                spacings_mm[index] = piece_mm
+    for index, net in standing_nets(cracks, nets).items():
+        if net.piece_size_mm is None:
+            continue
+        said = _prevailing(members[index])
+        distress = said.distress if said.distress in scheme.rules else net_pattern(net.piece_size_mm).value
+        if distress in scheme.rules and scheme.rules[distress].quantity == "area":
+            if whole := grade(distress, scheme, _mean_width(members[index], scheme, sharp), said, pieces=net.pieces):
+                by_area[index] = said, replace(whole, net=index)
+        elif net.pieces >= LEAST_PIECES_FOR_SPACING:
+            spacings_mm[index] = net.piece_size_mm
 
-    def severity(crack: Measured, width: Width) -> Severity:
-        of_net = by_area.get(crack.net)
-        if crack.gauge_width_mm is None:
-            unsure = crack.confidence < SURE_FROM
-            return of_net or _grade("linear", scheme, width, unsure=unsure, spacing_mm=spacings_mm.get(crack.net))
-        own = _grade("linear", scheme, width)
-        return of_net if of_net and of_net.level.rank >= own.level.rank else own
+    def severity(crack: Measured) -> Severity | None:
+        net_said, of_net = by_area.get(crack.net, (None, None))
+        is_gauged = crack.gauge_width_mm is not None
+        if crack.said == net_said and not is_gauged:
+            return of_net
+        own = grade(
+            crack.said.distress if crack.said.distress in scheme.rules and crack.said != net_said else "linear",
+            scheme,
+            graded_width(crack, scheme, sharp),
+            crack.said,
+            unsure=crack.confidence < SURE_FROM,
+            spacing_mm=None if is_gauged else spacings_mm.get(crack.net),
+        )
+        return of_net if crack.said == net_said and of_net and own and of_net.level.rank >= own.level.rank else own
 
-    return [severity(crack, width) if width else None for crack, width in zip(cracks, widths, strict=True)]
+    return [severity(crack) if crack.counts else None for crack in cracks]
 
 
-def graded_width_mm(crack: Measured, scale: Calibration | None, scheme: Scheme) -> float:
-    """The crack's own width, of the kind that the standard goes by, or 0 if there is none."""
-    width = _width(crack, scale, scheme, sharp=True)
-    return width.mm if width else 0
-
-
-def _width(crack: Measured, scale: Calibration | None, scheme: Scheme, sharp: bool) -> Width | None:
+def graded_width(crack: Measured, scheme: Scheme, sharp: bool = True) -> Width | None:
+    """The crack's own width, of the kind that the standard goes by."""
     if crack.gauge_width_mm is not None:
-        return Width(crack.gauge_width_mm, 0)
-    if scale is None:
-        return None
+        return Width(crack.gauge_width_mm)
     width_px = crack.max_width_px if scheme.standard.width == "max" else crack.mean_width_px
+    width = crack.width(width_px)
+    if width is None or crack.scale is None:
+        return None
     doubts = [] if sharp else [Doubt.POOR_PHOTO]
-    if width_px < PIXELS_ACROSS and scale.mm_per_px > scheme.coarsest_mm_per_px:
+    if width_px < PIXELS_ACROSS and crack.scale.across > scheme.coarsest_mm_per_px:
         doubts.append(Doubt.TOO_FINE)
-    return Width(width_px * scale.mm_per_px, uncertainty_mm(width_px, crack.width_uncertainty_px, scale), (*doubts,))
+    return replace(width, doubts=tuple(doubts)) if doubts else width
 
 
-def _mean(members: list[tuple[float, Width]]) -> Width:
+def _prevailing(members: list[Measured]) -> Judgement:
+    lengths: Counter[Judgement] = Counter()
+    for crack in members:
+        lengths[crack.said] += round(crack.length_px)
+    return lengths.most_common(1)[0][0]
+
+
+def _mean_width(members: list[Measured], scheme: Scheme, sharp: bool) -> Width:
     """Weighted by length. A doubt holds for the net where it holds for most of it."""
-    total = sum(length for length, _ in members)
+    widths = [(crack.length_px, width) for crack in members if (width := graded_width(crack, scheme, sharp))]
+    total = sum(length for length, _ in widths)
     return Width(
-        sum(length * width.mm for length, width in members) / total,
-        sum(length * width.uncertainty_mm for length, width in members) / total,
-        tuple(doubt for doubt in Doubt if sum(length for length, w in members if doubt in w.doubts) > total / 2),
-    )
-
-
-def _grade(distress: str, scheme: Scheme, width: Width, **facts: Any) -> Severity:
-    rule = scheme.rules[distress]
-    return grade(
-        distress, rule, width_mm=width.mm, uncertainty_mm=width.uncertainty_mm, width_doubts=width.doubts, **facts
+        sum(length * width.mm for length, width in widths) / total,
+        sum(length * width.uncertainty_mm for length, width in widths) / total,
+        tuple(doubt for doubt in Doubt if sum(length for length, w in widths if doubt in w.doubts) > total / 2),
     )

@@ -9,7 +9,7 @@ from enum import IntEnum
 
 HORIZON_YEARS = 2
 ASSUMED_LOSS_PER_YEAR = 3
-NEED_BY_RANK = (0, 5, 25, 60)
+NEED_BY_RANK = (0, 5, 25, 60, 100)
 IMPORTANCE_WEIGHTS = {1: 0.7, 2: 1.0, 3: 1.5}
 
 
@@ -32,6 +32,7 @@ class Facts:
     may_spall: bool
     importance: int
     traffic: int | None
+    urgent: bool = False  # an engineer has logged an urgent defect
 
 
 @dataclass(frozen=True)
@@ -48,10 +49,11 @@ class Priority:
 
 def assess(facts: Facts) -> Priority | None:
     """None where no crack was graded, so that there is nothing to repair."""
-    if not facts.worst_rank:
+    if not facts.worst_rank and not facts.urgent:
         return None
     on_index = facts.index is not None and facts.critical_index is not None
     need = round(100 - (facts.index or 0)) if on_index else NEED_BY_RANK[facts.worst_rank]
+    need = 100 if facts.urgent else need
     traffic_weight = round(1 + 0.25 * math.log10(max(facts.traffic or 0, 1000) / 1000), 2)
     return Priority(_tier(facts), need, IMPORTANCE_WEIGHTS[facts.importance], traffic_weight)
 
@@ -65,6 +67,8 @@ def years_to_critical(facts: Facts) -> float | None:
 
 def _tier(facts: Facts) -> Tier:
     severe = facts.worst_rank == 3
+    if facts.urgent or facts.worst_rank == 4:
+        return Tier.SAFETY
     if (facts.kind == "runway" and (severe or facts.may_spall)) or (facts.material == "prestressed" and severe):
         return Tier.SAFETY
     years = years_to_critical(facts)

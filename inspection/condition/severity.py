@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from inspection.condition.standards import Level, Rule
+from inspection.condition.standards import Level, Rule, Scheme
+
+SPALLING = {"spalled": ("spalled",), "loose": ("spalled", "loose")}
 
 
 class Doubt(StrEnum):
@@ -18,31 +20,70 @@ class Doubt(StrEnum):
 
 
 @dataclass(frozen=True)
+class Judgement:
+    """What an engineer has said of a crack or a net. It overrules every measurement."""
+
+    rank: int | None = None
+    distress: str = ""
+    state: str = ""  # sealed, spalled or loose
+
+
+NO_JUDGEMENT = Judgement()
+
+
+@dataclass(frozen=True)
+class Width:
+    mm: float
+    uncertainty_mm: float = 0
+    doubts: tuple[Doubt, ...] = ()  # reasons to distrust it, which matter only where the width decides
+
+
+@dataclass(frozen=True)
 class Severity:
     distress: str
     rule: Rule
     level: Level
-    basis: str  # "width", "pieces" or "spacing"
-    value: float  # of the basis
-    uncertainty_mm: float  # of the width
-    doubts: tuple[Doubt, ...]
+    basis: str  # measured: width, pieces, spacing. An engineer's: judged, sealed, spalling, rebooked
+    value: float = 0  # of a measured basis
+    uncertainty_mm: float = 0  # of the width
+    doubts: tuple[Doubt, ...] = ()
+    net: int | None = None  # whose area is booked for it
 
 
 def grade(
     distress: str,
-    rule: Rule,
+    scheme: Scheme,
+    width: Width | None,
+    said: Judgement = NO_JUDGEMENT,
     *,
-    width_mm: float,
-    uncertainty_mm: float = 0,
-    width_doubts: tuple[Doubt, ...] = (),
     unsure: bool = False,
     pieces: int = 0,
     spacing_mm: float | None = None,
+) -> Severity | None:
+    """None with no width, unless the engineer's word is enough."""
+    rule = scheme.rules[distress]
+    if said.rank:
+        return Severity(distress, rule, rule.level_of_rank(said.rank), "judged")
+    if said.state == "sealed":
+        return Severity(distress, rule, rule.levels[0], "sealed")
+    measured = _measure(distress, scheme, width, unsure, pieces, spacing_mm) if width else None
+    spalled = [level for level in rule.levels if level.spalling in SPALLING.get(said.state, ())]
+    if spalled and (not measured or spalled[-1].rank >= measured.level.rank):
+        return Severity(distress, rule, spalled[-1], "spalling")
+    return measured
+
+
+def _measure(
+    distress: str, scheme: Scheme, width: Width, unsure: bool, pieces: int, spacing_mm: float | None
 ) -> Severity:
-    """`width_doubts` are reasons to distrust the width: they are dropped where the width does not decide."""
-    basis, value = rule.by, pieces if rule.by == "pieces" else width_mm
+    rule = scheme.rules[distress]
+    if rule.by == "judgement":
+        as_linear = scheme.rules["linear"].level_for(width.mm)
+        return Severity(distress, rule, rule.level_of_rank(as_linear.rank), "rebooked")
+    basis: str = rule.by
+    value = pieces if rule.by == "pieces" else width.mm
     level = rule.level_for(value)
-    for closer in rule.levels:
+    for closer in rule.measured_levels:
         if spacing_mm is not None and spacing_mm <= (closer.spacing_to_mm or 0) and closer.rank > level.rank:
             basis, value, level = "spacing", spacing_mm, closer
 
@@ -50,9 +91,9 @@ def grade(
     if basis == "spacing":
         doubts.append(Doubt.SPACING)
     if basis == "width":
-        doubts += width_doubts
-        if rule.level_for(width_mm - uncertainty_mm) != rule.level_for(width_mm + uncertainty_mm):
+        doubts += width.doubts
+        if rule.level_for(width.mm - width.uncertainty_mm) != rule.level_for(width.mm + width.uncertainty_mm):
             doubts.append(Doubt.ASTRIDE)
-    if rule.refer_over_mm is not None and width_mm > rule.refer_over_mm:
+    if rule.refer_over_mm is not None and width.mm > rule.refer_over_mm:
         doubts.append(Doubt.MAY_SPALL)
-    return Severity(distress, rule, level, basis, value, uncertainty_mm, tuple(doubts))
+    return Severity(distress, rule, level, basis, value, width.uncertainty_mm, tuple(doubts))

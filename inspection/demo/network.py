@@ -10,12 +10,16 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from detection.surface.sources import from_camera
 from inspection import geography
 from inspection.editing.assets import save_asset
 from inspection.jobs.waking import enqueue
-from inspection.models import Asset, DemoSite, Job, Network, Photo
+from inspection.models import Asset, DemoSite, Job, Network, Photo, Rig
 
 NAME = "Demo network (made up)"
+SCRIPT = "demo script"  # signs the earlier surveys. No person can have a name with a space
+VAN_SIZE_PX, VAN_SPACING_M = (1920, 1200), 2
+VAN = from_camera(1500, VAN_SIZE_PX, 2200, 50, 0.01, focal_uncertainty=0.01, tilt_uncertainty_deg=0.5)
 METRES_PER_DEGREE = math.radians(geography.EARTH_RADIUS_M)
 ASSET_FIELDS = {field.name for field in Asset._meta.fields}
 
@@ -31,8 +35,12 @@ def load() -> Network:
             asset.geometry = geography.from_positions([_position(plan["origin"], *point) for point in entry["place"]])
             asset.full_clean()
             save_asset(asset)
+            if slab_m := entry.get("slab_m"):
+                asset.sections.update(slab_length_m=slab_m, slab_width_m=slab_m)
             if entry["spots"]:
                 _plan_surveys(asset, entry, number, years=entry.get("years", plan["years"]))
+        earlier = [survey.pk for asset in network.assets.all() for survey in asset.surveys.all()[1:]]
+        enqueue(DemoSite(section=asset.sections.earliest("pk"), recipe={"sign": earlier}, urgency=Job.SPARE + 1))
     return network
 
 
@@ -49,7 +57,8 @@ def _position(origin: list[float], east_m: float, north_m: float) -> list[float]
 def _plan_surveys(asset: Asset, entry: dict[str, Any], number: int, *, years: int) -> None:
     latest = timezone.localdate() - timedelta(days=20 + 9 * number)
     days = [latest - timedelta(days=364 * ago) for ago in reversed(range(years))]
-    surveys = [asset.surveys.create(date=day, crew="Demo crew", notes="Rendered photos.").pk for day in days]
+    rig = _van(asset.network) if entry.get("view") == "van" else None
+    surveys = [asset.surveys.create(date=day, crew="Demo crew", rig=rig, notes="Rendered photos.").pk for day in days]
     sections = list(asset.sections.all())
     for spot, (index, along, offset_m, distress, width_mm) in enumerate(entry["spots"]):
         section = sections[index]
@@ -60,10 +69,24 @@ def _plan_surveys(asset: Asset, entry: dict[str, Any], number: int, *, years: in
                 "seed": 100 * number + spot,
                 "mm_per_px": entry["mm_per_px"],
                 "worst_width_mm": width_mm,
+                **entry.get("size", {}),
             },
             "surveys": surveys,
             "station_m": round(section.start_m + along * section.length_m, 1),
             "offset_m": offset_m,
-            "unscaled": entry.get("unscaled", False),
+            "view": entry.get("view", ""),
         }
         enqueue(DemoSite(section=section, recipe=recipe, urgency=Job.BULK))
+
+
+def _van(network: Network) -> Rig:
+    return network.rigs.create(
+        name="Demo van",
+        width_px=VAN_SIZE_PX[0],
+        height_px=VAN_SIZE_PX[1],
+        homography=VAN.matrix.tolist(),
+        scale_source=Rig.ScaleSource.CAMERA,
+        scale_uncertainty=VAN.uncertainty,
+        spacing_m=VAN_SPACING_M,
+        lane_m=3,
+    )

@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from inspection import grading
+from inspection.editing.signing import check_open
 from inspection.models import Asset, Kind, Photo, Section, Survey
 
 ROAD_SECTION_M = 500
@@ -57,7 +58,20 @@ def _reshape(asset: Asset, before: Asset) -> None:
     """Sections that nobody has edited follow a corrected size. Others are people's work, and must still fit."""
 
     def outline(sections: list[Section]) -> list[tuple[object, ...]]:
-        return [(s.name, s.start_m, s.length_m, s.width_m, s.material, s.standard) for s in sections]
+        return [
+            (
+                s.name,
+                s.start_m,
+                s.length_m,
+                s.width_m,
+                s.material,
+                s.standard,
+                s.slab_length_m,
+                s.unit_length_m,
+                s.by_length,
+            )
+            for s in sections
+        ]
 
     sections, fresh = list(asset.sections.all()), first_sections(asset)
     untouched = outline(sections) == outline(first_sections(before))
@@ -71,7 +85,7 @@ def _reshape(asset: Asset, before: Asset) -> None:
     elif outside := [section.name for section in sections if section.overhangs(asset)]:
         message = _("%(names)s would end beyond the asset. Shorten or delete sections first.")
         raise ValidationError({"length_m": message % {"names": ", ".join(outside[:5])}})
-    asset.surveys.update(stale=True)
+    asset.surveys.filter(is_signed=False).update(stale=True)
 
 
 def save_section(section: Section) -> None:
@@ -85,7 +99,7 @@ def _store_section(section: Section) -> None:
     """Photos whose spot is no longer on the section go back to being unplaced."""
     section.save()
     outside = section.photos.exclude(station_m__range=section.station_limits_m, offset_m__range=section.offset_limits_m)
-    outside.update(station_m=None, offset_m=0)
+    outside.exclude(survey__is_signed=True).update(station_m=None, offset_m=0, placed_by="")
     grading.mark_stale(section.photos.all())
 
 
@@ -94,6 +108,10 @@ def save_survey(survey: Survey, *, day: date | None) -> None:
     survey.dated_by = Survey.DatedBy.PERSON if day else Survey.DatedBy.OPENING
     survey.date = day or survey.date or timezone.localdate()
     survey.stale = True
-    survey.save()
+    with transaction.atomic():
+        check_open(pk=survey.pk)
+        if survey.rig and survey.rig.network_id != survey.asset.network_id:
+            raise ValidationError({"rig": _("That rig is in another network.")})
+        survey.save(update_fields=["date", "dated_by", "crew", "notes", "rig", "stale"] if survey.pk else None)
     grading.catch_up(survey.asset.network_id)
     survey.refresh_from_db()

@@ -1,17 +1,26 @@
 """Deleting records. Rows go before files, and in small steps, so that no transaction is long."""
 
+from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 
-from inspection import grading, photo_files
-from inspection.editing.photos import UNPLACED
-from inspection.models import Asset, DemoSite, Network, Photo, Section, Survey
+from inspection import grading, model_files, photo_files
+from inspection.editing.placing import UNPLACED
+from inspection.editing.signing import check_open
+from inspection.models import Asset, DemoSite, Network, Photo, Revision, Section, Survey
 
 STEP = 20
 
 
 def photos_of(record: Network | Asset | Section | Survey) -> QuerySet[Photo]:
     return Photo.objects.filter(survey__asset=record) if isinstance(record, Asset) else record.photos.all()
+
+
+def _surveys_of(record: Asset | Section | Survey) -> QuerySet[Survey]:
+    if isinstance(record, Section):
+        return Survey.objects.filter(conditions__section=record)
+    return record.surveys.all() if isinstance(record, Asset) else Survey.objects.filter(pk=record.pk)
 
 
 def delete(record: Network | Asset | Section | Survey | Photo) -> None:
@@ -22,6 +31,9 @@ def delete(record: Network | Asset | Section | Survey | Photo) -> None:
         return
     if isinstance(record, Network):
         DemoSite.objects.filter(section__asset__network=record).delete()
+        Survey.objects.filter(asset__network=record).update(is_signed=False)
+    elif Revision.objects.filter(survey__in=_surveys_of(record)).exists():
+        raise ValidationError(_("Signed figures rest on this, so it cannot be deleted."))
 
     photos = photos_of(record)
     if not isinstance(record, Section):
@@ -31,12 +43,15 @@ def delete(record: Network | Asset | Section | Survey | Photo) -> None:
             grading.mark_stale(photos)
             photos.update(section=None, **UNPLACED)
         latecomers = [photo.folder for photo in photos.all()]
+        versions = list(record.model_versions.all()) if isinstance(record, Network) else []
         record.delete()
         if isinstance(record, Section | Survey):
             grading.summarise_asset(record.asset)
         Network.changed(network_id)
     for folder in latecomers:
         photo_files.delete_folder(folder)
+    for version in versions:
+        model_files.delete(version)
     grading.catch_up(network_id)
 
 
@@ -46,6 +61,7 @@ def delete_photos(photos: QuerySet[Photo]) -> None:
         network_id = step[0].network_id
         with transaction.atomic():
             rows = Photo.objects.filter(pk__in=[photo.pk for photo in step])
+            check_open(photos__in=rows)
             grading.mark_stale(rows)
             rows.delete()
             Network.changed(network_id)

@@ -3,8 +3,9 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from inspection.condition.slabs import USUAL_SLAB_M, usual_side_m
 from inspection.forms.fields import DayInput, PlaceField, form_field
-from inspection.models import Asset, Section, Survey
+from inspection.models import Asset, Kind, Section, Survey
 from inspection.models.assets import FIELDS_BY_KIND, choices_for
 
 COMMON = ("name", "code", "length_m", "width_m", "material", "standard", "importance", "interval_months", "geometry")
@@ -38,16 +39,35 @@ class AssetForm(forms.ModelForm):
 class SectionForm(forms.ModelForm):
     class Meta:
         model = Section
-        fields = ["name", "start_m", "length_m", "width_m", "material", "standard"]
+        fields = [
+            "name",
+            "start_m",
+            "length_m",
+            "width_m",
+            "material",
+            "standard",
+            "by_length",
+            "unit_length_m",
+            "slab_length_m",
+            "slab_width_m",
+        ]
         formfield_callback = form_field
         help_texts = {
             "name": _("A stretch of pavement, or a bridge element such as “Span 2 girders”."),
             "start_m": _("Measured from the start of the asset."),
+            "unit_length_m": _("Leave it empty for the standard's size."),
+            "slab_length_m": _("For concrete. Saving confirms the grid, which a PCI needs."),
         }
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         _offer_for_kind(self, self.instance.asset.kind, [("", _("As the asset"))])
+        section = self.instance
+        is_bridge, scheme = section.asset.kind == Kind.BRIDGE, section.scheme
+        for name in ("unit_length_m", "slab_length_m", "slab_width_m") if is_bridge else ("by_length",):
+            del self.fields[name]
+        if scheme and scheme.by_slab and not section.slab_length_m:
+            self.initial.update(slab_length_m=USUAL_SLAB_M, slab_width_m=usual_side_m(section.width_m))
 
 
 class SurveyForm(forms.ModelForm):
@@ -62,10 +82,13 @@ class SurveyForm(forms.ModelForm):
 
     class Meta:
         model = Survey
-        fields = ["crew", "notes"]
+        fields = ["crew", "rig", "notes"]
         widgets = {"notes": forms.Textarea({"rows": 3})}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if self.instance.dated_by == Survey.DatedBy.PERSON:
             self.initial["day"] = self.instance.date
+        self.fields["rig"].queryset = rigs = self.instance.asset.network.rigs.all()  # type: ignore[attr-defined]
+        if not rigs:
+            del self.fields["rig"]

@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Callable
-from typing import Any
+from typing import Annotated, Any
 
+import msgspec
 from django import forms
 from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from inspection import geography, units
+
+Pixel = Annotated[float, msgspec.Meta(ge=-1e6, le=1e6)]
 
 
 class NumberField(forms.FloatField):
@@ -69,6 +72,34 @@ class PlaceField(forms.CharField):
         if isinstance(value, dict):
             return "\n".join(f"{point[1]:.7f}, {point[0]:.7f}" for point in geography.positions(value))
         return value
+
+
+class PointsField(forms.JSONField):
+    """[[x, y], ...] that were clicked on a photo."""
+
+    def __init__(self, *, least: int, most: int = 2000) -> None:
+        self.counts = range(least, most + 1)
+        super().__init__(widget=forms.HiddenInput, label="", error_messages={"required": _("Click the photo first.")})
+
+    def to_python(self, value: Any) -> Any:
+        try:
+            points = msgspec.json.decode(value, type=list[tuple[Pixel, Pixel]]) if value else None
+        except msgspec.DecodeError:
+            points = []
+        if points is not None and len(points) not in self.counts:
+            raise ValidationError(_("Click at least %(count)d points on the photo.") % {"count": self.counts[0]})
+        return points and list(map(list, points))
+
+
+class NumbersField(forms.RegexField):
+    """Such as "3,17"."""
+
+    def __init__(self) -> None:
+        messages = dict.fromkeys(("required", "invalid"), _("Select a crack first."))
+        super().__init__(r"^[0-9]{1,9}(,[0-9]{1,9})*\Z", label="", error_messages=messages)
+
+    def clean(self, value: Any) -> list[int]:
+        return sorted(set(map(int, super().clean(value).split(","))))
 
 
 class DayInput(forms.DateInput):

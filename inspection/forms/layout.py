@@ -8,7 +8,7 @@ from django.forms.renderers import TemplatesSetting
 
 class StyledField(forms.BoundField):
     def build_widget_attrs(self, attrs: dict[str, Any], widget: forms.Widget | None = None) -> dict[str, Any]:
-        style = "form-select" if isinstance(self.field.widget, forms.Select) else "form-control"
+        style = {"select": "form-select", "checkbox": "form-check-input"}.get(self.widget_type, "form-control")
         return {"class": f"{style} is-invalid" if self.errors else style, **super().build_widget_attrs(attrs, widget)}
 
 

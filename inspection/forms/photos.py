@@ -5,24 +5,9 @@ from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
-from inspection import units
 from inspection.forms.fields import DayInput, MeasureField, NumberField
-from inspection.models import Asset, Network, Photo, Review, Section
-from inspection.models.photos import SCALE_LIMITS
+from inspection.models import Asset, Network, Photo, Section
 from inspection.models.surveys import validate_day
-
-
-class ScaleForm(forms.Form):
-    mm_per_px = NumberField(label=_("Millimetres per pixel"), validators=SCALE_LIMITS)
-
-
-class TwoPointForm(forms.Form):
-    x1, y1, x2, y2 = (forms.FloatField(widget=forms.HiddenInput) for _number in range(4))
-    distance = MeasureField(label=_("Distance between the points"), unit=units.width)
-
-    @property
-    def points(self) -> list[list[float]]:
-        return [[self.cleaned_data[f"x{n}"], self.cleaned_data[f"y{n}"]] for n in (1, 2)]
 
 
 class SectionChoiceForm(forms.Form):
@@ -54,14 +39,8 @@ class FilingForm(SectionChoiceForm):
             self.fields["section"].queryset = Section.objects.filter(asset__network=network)  # type: ignore[attr-defined]
 
 
-class ReviewForm(forms.Form):
-    rejected = forms.BooleanField(required=False)
-    gauge_width_mm = MeasureField(
-        label=_("Width by gauge"),
-        unit=units.width,
-        required=False,
-        validators=Review._meta.get_field("gauge_width_mm").validators,
-    )
+class OverlapForm(forms.Form):
+    overlapping = forms.ChoiceField(choices=Photo.Overlapping.choices, required=False)
 
 
 class SelectionForm(forms.Form):

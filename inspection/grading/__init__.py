@@ -14,11 +14,17 @@ from inspection.grading.photos import summarise_photo
 from inspection.grading.surveys import summarise_survey
 from inspection.models import Asset, Gap, Network, Photo, Survey
 
-__all__ = ["catch_up", "mark_stale", "summarise_asset"]
+QUICK_SURVEY = 150  # photos
+
+__all__ = ["catch_up", "mark_stale", "regrade", "summarise_asset"]
 
 
 def mark_stale(photos: QuerySet[Photo]) -> None:
-    """Call before moving or deleting photos, so that the surveys they leave are worked out again too."""
+    """Call before moving or deleting photos, so that the surveys they leave are worked out again too.
+
+    A signed survey is never regraded.
+    """
+    photos = photos.exclude(survey__is_signed=True)
     Survey.objects.filter(pk__in=photos.values("survey")).update(stale=True)
     photos.update(stale=True)
 
@@ -41,11 +47,20 @@ def catch_up(network_id: int | None = None, *, seconds: float = 2, leave_busy: b
         pass
 
 
+def regrade(photo: Photo) -> None:
+    """One photo at once. A large survey's totals are left to the sweeper, so that review stays quick."""
+    _next_photo(Photo.objects.filter(pk=photo.pk, stale=True))
+    if photo.survey and photo.survey.photos.count() <= QUICK_SURVEY:
+        catch_up(photo.network_id)
+
+
 def _next_photo(stale: QuerySet[Photo]) -> bool:
     if not stale.exists():
         return False
     with transaction.atomic():
-        locked = stale.select_for_update(of=["self"]).select_related("analysis", "section", "survey__asset")
+        locked = stale.select_for_update(of=["self"]).select_related(
+            "analysis__filter", "section__asset", "survey__asset"
+        )
         if photo := locked.first():
             summarise_photo(photo)
             Survey.objects.filter(photos=photo).update(stale=True)

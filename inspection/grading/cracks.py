@@ -1,94 +1,150 @@
-"""A photo's cracks with their millimetres and severities: what the page, the API and the summaries all show."""
+"""A photo's cracks with their millimetres and severities: what the page, the API and the summaries all show.
 
+They are the engineer's lines, and the run's wherever the engineer has drawn or decided nothing.
+"""
+
+import math
 from dataclasses import dataclass
+
+import numpy as np
+import shapely
 
 from detection.patterns import linear_pattern, net_pattern
 from detection.results import Quality
+from detection.surface.plane import Region
 from inspection.condition import photo_grades
-from inspection.condition.photo_grades import Calibration, Measured, Net
-from inspection.condition.severity import Severity
+from inspection.condition.photo_grades import Measured, Net, Scale
+from inspection.condition.severity import NO_JUDGEMENT, Severity
+from inspection.grading import parts, regions
 from inspection.models import Crack, Photo, Review
 
 
 @dataclass(frozen=True)
 class GradedCrack:
-    crack: Crack
-    review: Review | None
+    crack: Crack | Review
+    part: parts.Part
     measured: Measured
-    scale: Calibration | None
     pattern: str
     severity: Severity | None
+
+    @property
+    def review(self) -> Review | None:
+        return self.crack if isinstance(self.crack, Review) else None
+
+    @property
+    def status(self) -> str:
+        """counted; or else rejected by an engineer, filtered as a look-alike, or outside what the photo counts."""
+        if self.measured.rejected:
+            return "rejected" if self.review else "filtered"
+        return "counted" if self.measured.counts else "outside"
 
     @property
     def rank(self) -> int:
         return self.severity.level.rank if self.severity else 0
 
     @property
-    def length_mm(self) -> float | None:
-        return self._mm(self.crack.length_px)
-
-    @property
     def mean_width_mm(self) -> float | None:
-        return self._mm(self.crack.mean_width_px)
+        return self.measured.mean_width_px * self.measured.scale.across if self.measured.scale else None
 
     @property
     def max_width_mm(self) -> float | None:
-        return self._mm(self.crack.max_width_px)
+        return self.measured.max_width_px * self.measured.scale.across if self.measured.scale else None
 
     @property
     def width_uncertainty_mm(self) -> float | None:
-        if self.scale is None:
-            return None
-        return photo_grades.uncertainty_mm(self.crack.mean_width_px, self.crack.width_uncertainty_px, self.scale)
-
-    def _mm(self, pixels: float) -> float | None:
-        return pixels * self.scale.mm_per_px if self.scale else None
+        width = self.measured.width(self.measured.mean_width_px)
+        return width.uncertainty_mm if width else None
 
 
-def nets_of(photo: Photo) -> list[Net]:
-    stored = photo.analysis.nets if photo.analysis else []
-    return [Net(net["area_px2"], net["piece_size_px"], net["pieces"]) for net in stored]
-
-
-def graded_cracks(photo: Photo, *, with_lines: bool = True) -> list[GradedCrack]:
+def graded_cracks(photo: Photo, *, with_lines: bool = True, region: Region | None = None) -> list[GradedCrack]:
+    """In the order of their numbers."""
     if photo.analysis is None:
         return []
-    rows = Crack.objects.filter(analysis=photo.analysis)
-    cracks = list(rows if with_lines else rows.defer("points", "widths_px"))
-    reviews = {review.crack_id: review for review in photo.reviews.select_related("by")}
-    measured = [_measured(crack, reviews.get(crack.pk)) for crack in cracks]
-    scale, scheme = photo.calibration, photo.scheme
+    region = regions.counted_region(photo) if region is None else region
+    traces, shares = _traces(photo, region, with_lines)
+    measured = [_measured(photo, trace, part) for trace, part in zip(traces, shares, strict=True)]
+    nets = nets_of(photo, region)
 
-    severities: list[Severity | None] = [None] * len(cracks)
-    if scheme:
+    severities: list[Severity | None] = [None] * len(traces)
+    if scheme := photo.scheme:
         sharp = photo.analysis.quality == Quality.OK
-        severities = photo_grades.grade_cracks(measured, nets_of(photo), scale=scale, scheme=scheme, sharp=sharp)
-
-    net_patterns = {
-        index: net_pattern(net.piece_size_px * scale.mm_per_px).value
-        if scale
-        else photo.analysis.nets[index]["pattern"]
-        for index, net in photo_grades.standing_nets(measured, nets_of(photo), scale).items()
+        severities = photo_grades.grade_cracks(measured, nets, scheme=scheme, sharp=sharp)
+    net_patterns: dict[int | None, str] = {
+        index: photo.analysis.nets[index]["pattern"] if net.piece_size_mm is None else net_pattern(net.piece_size_mm)
+        for index, net in photo_grades.standing_nets(measured, nets).items()
     }
-
-    def pattern(crack: Crack) -> str:
-        in_net = None if crack.net is None else net_patterns.get(crack.net)
-        return in_net or linear_pattern(crack.direction_deg, axis_deg=-photo.rotation_deg).value
-
     return [
-        GradedCrack(crack, reviews.get(crack.pk), each, scale, pattern(crack), severity)
-        for crack, each, severity in zip(cracks, measured, severities, strict=True)
+        GradedCrack(
+            trace,
+            part,
+            each,
+            str(net_patterns.get(each.net) or linear_pattern(part.direction_deg, axis_deg=-photo.rotation_deg)),
+            severity,
+        )
+        for trace, part, each, severity in zip(traces, shares, measured, severities, strict=True)
     ]
 
 
-def _measured(crack: Crack, review: Review | None) -> Measured:
+def nets_of(photo: Photo, region: Region) -> list[Net]:
+    """Each with its area inside the region."""
+    calibration, nets = photo.calibration, []
+    for stored in photo.analysis.nets if photo.analysis else []:
+        outline = regions.polygon(stored["outline"])
+        inside = outline & region
+        if calibration is None or not inside.area:
+            nets.append(Net(stored["pieces"]))
+            continue
+        mm2_per_px2 = calibration.area_mm2(inside) / inside.area
+        area_m2 = stored["area_px2"] * inside.area / outline.area * mm2_per_px2 / 1e6
+        nets.append(Net(stored["pieces"], area_m2, stored["piece_size_px"] * math.sqrt(mm2_per_px2)))
+    return nets
+
+
+def _traces(photo: Photo, region: Region, with_lines: bool) -> tuple[list[Crack | Review], list[parts.Part]]:
+    assert photo.analysis
+    reviews = list(photo.reviews.filter(ended=None).select_related("by"))
+    free = [review for review in reviews if review.number > photo.analysis.crack_count]  # drawn, or of another run
+    is_simple = not free and not photo.homography and regions.is_whole(photo, region)
+    rows = photo.analysis.cracks.all() if with_lines or not is_simple else photo.analysis.cracks.defer(*_LINES)
+    by_number: dict[int, Crack | Review] = {crack.number: crack for crack in rows}
+    by_number |= {review.number: review for review in reviews}
+    for review in free:
+        if review.analysis_id != photo.analysis_id:
+            review.net = net_holding(review.points, photo.analysis.nets)
+    hidden = {review.number for review in reviews if review.verdict == Review.Verdict.REPLACED}
+    traces = [by_number[number] for number in sorted(by_number.keys() - hidden)]
+    if is_simple or not traces:
+        scale = Scale(photo.mm_per_px, photo.mm_per_px, photo.scale_uncertainty) if photo.mm_per_px else None
+        return traces, [parts.whole(trace, scale) for trace in traces]
+    yields = np.array([isinstance(trace, Crack) for trace in traces])
+    shares = parts.measure(traces, region, photo.calibration, yields=yields, to=free)
+    return [t for t, part in zip(traces, shares, strict=True) if not part.superseded], [
+        p for p in shares if not p.superseded
+    ]
+
+
+def net_holding(points: list[list[float]], nets: list[dict]) -> int | None:
+    line = shapely.LineString(points)
+    inside = (line & regions.polygon(net["outline"]).buffer(parts.SAME_LINE_PX) for net in nets)
+    return next((index for index, part in enumerate(inside) if part.length > 0.9 * line.length), None)
+
+
+def _measured(photo: Photo, trace: Crack | Review, part: parts.Part) -> Measured:
+    review = trace if isinstance(trace, Review) else None
     return Measured(
-        crack.length_px,
-        crack.mean_width_px,
-        crack.max_width_px,
-        crack.width_uncertainty_px,
-        crack.net,
-        crack.confidence,
-        rejected=bool(review and review.rejected),
+        part.length_px,
+        part.mean_width_px,
+        part.max_width_px,
+        trace.width_uncertainty_px,
+        part.scale,
+        trace.net,
+        1 if review or photo.reviewed == Photo.Reviewed.SEEN else trace.confidence,
+        rejected=trace.verdict == Review.Verdict.REJECTED
+        if isinstance(trace, Review)
+        else trace.lookalike and photo.filtered,
         gauge_width_mm=review.gauge_width_mm if review else None,
+        said=review.judgement if review else NO_JUDGEMENT,
     )
+
+
+_LINES = ("points", "widths_px")

@@ -1,68 +1,150 @@
 """One photo's stored summary."""
 
 from collections import defaultdict
+from typing import Any
 
+import numpy as np
 import shapely
+from shapely.geometry import mapping
 
 from detection.results import Quality
-from inspection.condition.photo_grades import graded_width_mm, standing_nets
+from detection.surface import plane
+from detection.surface.plane import Matrix, Region
+from inspection.condition import element_states, slabs
+from inspection.condition.photo_grades import graded_width, standing_nets
 from inspection.condition.quantities import book
 from inspection.condition.severity import Doubt
+from inspection.condition.standards import Scheme
+from inspection.grading import disputes, queue, regions
 from inspection.grading.cracks import GradedCrack, graded_cracks, nets_of
 from inspection.models import Gap, Job, Photo
+from inspection.models.analyses import SECOND_OPINION
 from inspection.models.photos import SKETCH_SIZE
 
 SKETCH_CRACKS = 200
 DERIVED = (
-    *("gap", "crack_count", "worst_rank", "worst_level", "widest_mm"),
-    *("to_check", "may_spall", "seen_m2", "bookings", "sketch"),
+    *("standard", "material", "filtered", "gap", "crack_count", "worst_rank", "worst_level", "widest_mm", "to_check"),
+    *("may_spall", "urgent", "seen_m2", "bookings", "sketch", "disputes", "review_order", "region_key", "footprint"),
+    *("centre_m", "cells"),
 )
 
 
 def summarise_photo(photo: Photo) -> None:
-    found = graded_cracks(photo)
-    cracks = [each for each in found if not each.measured.rejected]
-    scale, scheme = photo.calibration, photo.scheme
-    graded = [(each.measured, each.severity) for each in cracks if each.severity]
-    severities = [severity for _, severity in graded]
+    photo.standard, photo.material = photo.basis
+    photo.filtered = bool(photo.analysis and photo.analysis.filter and photo.analysis.filter.in_use)
+    own = regions.own_region(photo)
+    region, scheme = regions.counted_region(photo, own), photo.scheme
+    found = graded_cracks(photo, region=region)
+    cracks = [each for each in found if each.measured.counts]
+    severities = [each.severity for each in cracks if each.severity]
     worst = max((severity.level for severity in severities), key=lambda level: level.rank, default=None)
+    widths = [graded_width(each.measured, scheme) for each in cracks] if scheme else []
 
     photo.stale = False
-    photo.gap = _gap(photo, has_cracks=bool(cracks))
+    photo.gap = "" if _is_spare(photo, region) else _gap(photo, own, has_cracks=bool(cracks))
     photo.crack_count = len(cracks)
     photo.worst_rank, photo.worst_level = (worst.rank, worst.name) if worst else (0, "")
-    photo.widest_mm = max((graded_width_mm(each.measured, scale, scheme) for each in cracks if scheme), default=0)
-    photo.to_check = sum(bool(severity.doubts) for severity in severities)
-    photo.may_spall = any(Doubt.MAY_SPALL in severity.doubts for severity in severities)
-    photo.sketch = _sketch(cracks, SKETCH_SIZE / max(photo.width_px, photo.height_px))
-    photo.seen_m2, photo.bookings = 0, []
-    # A poor photo cannot show that a surface is sound, but a crack that it does show is not dropped.
-    if photo.analysis and photo.mm_per_px and photo.scheme and (cracks or photo.gap != Gap.RETAKE):
-        photo.seen_m2 = photo.width_px * photo.height_px * (photo.mm_per_px / 1000) ** 2
-        nets = standing_nets([each.measured for each in found], nets_of(photo), scale)
-        photo.bookings = book(graded, nets, mm_per_px=photo.mm_per_px)
+    photo.widest_mm = max((width.mm for width in widths if width), default=0)
+    photo.to_check = 0 if photo.reviewed else sum(bool(each.severity and each.severity.doubts) for each in cracks)
+    photo.may_spall = any(
+        Doubt.MAY_SPALL in each.severity.doubts or each.measured.said.state == "loose"
+        for each in cracks
+        if each.severity
+    )
+    photo.urgent = photo.defects.filter(ended=None, urgent=True).exists()
+    photo.sketch = _sketch(cracks, SKETCH_SIZE / max(photo.size_px))
+    photo.disputes = _disputes(photo, found, region)
+    photo.review_order = queue.order_of(photo)
+    placing = photo.section_id, photo.station_m, photo.offset_m, photo.rotation_deg, photo.overlapping
+    photo.region_key = (
+        regions.key_of(own.wkb, photo.mm_per_px, placing, photo.analysis.quality) if photo.analysis else ""
+    )
+    _quantify(photo, found, region)
     photo.save(update_fields=["stale", *DERIVED])
 
 
-def _gap(photo: Photo, *, has_cracks: bool) -> str:
+def _quantify(photo: Photo, found: list[GradedCrack], region: Region) -> None:
+    photo.seen_m2, photo.bookings, photo.footprint, photo.centre_m, photo.cells = 0, [], None, None, []
+    calibration, scheme = photo.calibration, photo.scheme
+    # A poor photo cannot show that a surface is sound, but a crack that it does show is not dropped.
+    if not (photo.analysis and calibration and scheme and region.area) or (
+        photo.gap == Gap.RETAKE and not photo.crack_count
+    ):
+        return
+    photo.seen_m2 = calibration.area_mm2(region) / 1e6
+    nets = standing_nets([each.measured for each in found], nets_of(photo, region))
+    photo.bookings = book([(each.measured, each.severity) for each in found if each.severity], nets)
+    to_section = regions.to_section(photo, calibration)
+    seen = plane.polygonal(plane.warp(to_section, region))
+    if photo.station_m is not None:
+        photo.footprint = mapping(shapely.transform(seen, lambda points: points.round(3)))
+        photo.centre_m = seen.centroid.x
+    photo.cells = _cells(photo, scheme, seen, found, to_section)
+
+
+def _cells(photo: Photo, scheme: Scheme, seen: Region, found: list[GradedCrack], to_section: Matrix) -> list[Any]:
+    section, is_placed = photo.section, photo.station_m is not None
+    if scheme.standard.element_states:
+        if section and section.by_length:
+            return element_states.by_length(seen, _lines(found, to_section), is_placed=is_placed)
+        return element_states.by_area(seen, _lines(found, to_section))
+    grid = section.grid if section and is_placed else None
+    return slabs.sightings(grid, seen, _lines(found, to_section)) if grid else []
+
+
+def _lines(found: list[GradedCrack], to_section: Matrix) -> list[slabs.Graded]:
+    steps: defaultdict[tuple[str, int], list[np.ndarray]] = defaultdict(list)
+    for each in found:
+        if each.severity:
+            points = np.array(each.crack.points, float)
+            whole = np.stack([points[:-1], points[1:]], axis=1)
+            steps[each.severity.distress, each.rank].append(whole if each.part.steps is None else each.part.steps)
+    return [
+        slabs.Graded(*kind, shapely.line_merge(shapely.multilinestrings(plane.apply(to_section, np.vstack(parts)))))
+        for kind, parts in steps.items()
+    ]
+
+
+def _disputes(photo: Photo, found: list[GradedCrack], region: Region) -> disputes.Disputes | dict[str, Any]:
+    opinions = photo.analyses.filter(method=SECOND_OPINION, state=Job.State.DONE).order_by("pk")
+    patches = opinions.values_list("patches", flat=True).last() if photo.analysis else None
+    return disputes.find(patches, found, region) if patches else {}
+
+
+def _is_spare(photo: Photo, region: Region) -> bool:
+    """Left out, or all counted by other photos, so that nothing about it needs mending."""
+    return region.is_empty and bool(photo.covered or photo.overlapping == Photo.Overlapping.OUT)
+
+
+def _gap(photo: Photo, own: Region, *, has_cracks: bool) -> str:
     if photo.analysis is None:
-        return Gap.WAITING if photo.analyses.filter(state__in=Job.UNFINISHED).exists() else Gap.FAILED
+        return Gap.WAITING if photo.analyses.filter(counts=True, state__in=Job.UNFINISHED).exists() else Gap.FAILED
     if photo.survey and not photo.scheme:
         return Gap.BY_EYE
     if has_cracks and not photo.mm_per_px:
         return Gap.NEEDS_SCALE
     if photo.analysis.quality != Quality.OK:
         return Gap.RETAKE
-    if not photo.mm_per_px:
+    if own.is_empty and photo.outline is not None and photo.travel_m != 0 and not photo.outline_by_id:
+        return Gap.NO_ROAD
+    if not (calibration := photo.calibration):
         return Gap.UNSCALED
     if not photo.scheme:
         return Gap.UNFILED
-    return Gap.COARSE if photo.mm_per_px > photo.scheme.coarsest_mm_per_px else ""
+    if photo.clash_id and not photo.overlapping:
+        return Gap.CLASH
+    return Gap.COARSE if regions.coarsest_mm_per_px(calibration, own) > photo.scheme.coarsest_mm_per_px * 1.001 else ""
 
 
 def _sketch(cracks: list[GradedCrack], zoom: float) -> list[tuple[int, str]]:
     paths: defaultdict[int, str] = defaultdict(str)
     for each in sorted(cracks, key=lambda each: -each.rank)[:SKETCH_CRACKS]:
-        line = shapely.LineString(each.crack.points).simplify(1 / zoom)
-        paths[each.rank] += "M" + " ".join(f"{x * zoom:.0f},{y * zoom:.0f}" for x, y in line.coords)
+        steps = each.part.steps
+        counted = (
+            shapely.LineString(each.crack.points)
+            if steps is None
+            else shapely.line_merge(shapely.multilinestrings(steps))
+        )
+        for line in shapely.get_parts(counted.simplify(1 / zoom)):
+            paths[each.rank] += "M" + " ".join(f"{x * zoom:.0f},{y * zoom:.0f}" for x, y in line.coords)
     return sorted(paths.items())

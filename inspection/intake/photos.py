@@ -1,20 +1,24 @@
 """One uploaded file in: stored, recognised as a duplicate, or refused with its cause."""
 
 import hashlib
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, BinaryIO, Literal, cast
 
 from django.conf import settings
+from django.core.exceptions import ValidationError
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import IntegrityError, transaction
 from django.utils.translation import gettext as _
 
-from detection import photos
+from detection import methods, photos
 from inspection import photo_files
 from inspection.editing import photos as editing
+from inspection.editing import placing, runs, scales
+from inspection.editing.signing import check_open
 from inspection.jobs.waking import enqueue
-from inspection.models import Analysis, Network, Photo, Section, SkippedFile, Survey, User
+from inspection.models import Analysis, Job, Network, Photo, Section, SkippedFile, Survey, User
 from inspection.models.surveys import is_plausible
 
 
@@ -52,17 +56,32 @@ def receive(file: "File[Any]", to: Destination, *, by: User | None, mm_per_px: f
     photo.name, photo.sha256, photo.size_bytes, photo.uploaded_by = name, digest.hexdigest(), file.size, by
     photo.network, photo.survey = to.network, to.survey
     photo.section = to.section or (editing.only_section(to.survey.asset) if to.survey else None)
-    for field, value in editing.typed_scale(mm_per_px).items():
+    for field, value in _first_settings(photo, to, mm_per_px).items():
         setattr(photo, field, value)
 
     try:
         _store(photo, file)
     except Exception as error:
         photo_files.delete_folder(photo.folder)
+        if isinstance(error, ValidationError):
+            return _refuse(name, to, " ".join(error.messages))
         if isinstance(error, IntegrityError) and (twin := twins.first()):  # the same file, uploaded twice at once
             return _duplicate(name, to, twin)
         raise
     return Receipt("stored", _("Stored."), photo)
+
+
+def _first_settings(photo: Photo, to: Destination, mm_per_px: float | None) -> dict[str, Any]:
+    """Its scale and its place. A photo that does not fit the survey's rig stays unscaled."""
+    fields = scales.typed(mm_per_px)
+    if to.survey and to.survey.rig and not mm_per_px:
+        with suppress(ValidationError):
+            fields = scales.from_rig(photo, to.survey.rig)
+    if to.survey and photo.position:
+        fields |= placing.by_position(
+            photo, to.survey.asset, [to.section] if to.section else list(to.survey.asset.sections.all())
+        )
+    return fields
 
 
 def _describe(header: photos.Header) -> Photo:
@@ -77,6 +96,9 @@ def _describe(header: photos.Header) -> Photo:
         latitude=header.latitude,
         longitude=header.longitude,
         heading_deg=header.heading_deg,
+        focal_px=header.focal_px,
+        altitude_m=header.altitude_m,
+        tilt_deg=header.tilt_deg,
         camera=header.camera[:100],
     )
 
@@ -85,14 +107,16 @@ def _store(photo: Photo, file: "File[Any]") -> None:
     """The file goes first, so that no row ever lacks its original."""
     default_storage.save(photo.original_path, file)
     with transaction.atomic():
+        check_open(pk=photo.survey_id)
         photo.save()
-        enqueue(Analysis(photo=photo))
+        for method in [photo.network.method] + [methods.ROAD_FINDER] * bool(photo.spacing_m):
+            enqueue(Analysis(photo=photo, **runs.planned(photo.network, method, urgency=Job.FRESH)))
         Survey.objects.filter(photos=photo).update(stale=True)
         Network.changed(photo.network_id)
 
 
 def _duplicate(name: str, to: Destination, twin: Photo) -> Receipt:
-    if twin.survey is None and to.survey:
+    if twin.survey is None and to.survey and not to.survey.is_signed:
         editing.move(Photo.objects.filter(pk=twin.pk), to.survey, to.section)
         twin.refresh_from_db()
         return Receipt("duplicate", _("Already uploaded, and now filed in this survey."), twin)

@@ -1,71 +1,73 @@
-"""The job that analyses one photo."""
+"""The job that runs one method on one photo."""
 
 import time
 from concurrent.futures import ThreadPoolExecutor
-from typing import BinaryIO, cast
+from typing import Any
 
 from django.conf import settings
-from django.core.files.storage import default_storage
-from django.db import transaction
 
-from detection import photos, pipeline
-from detection.results import Findings
-from inspection import grading, photo_files
-from inspection.jobs import leases, pyramid
-from inspection.models import Analysis, Crack, Job, Photo
+from detection import methods, pipeline
+from detection.methods import cuda, lookalikes
+from detection.results import Findings, Pixels
+from detection.surface.card import find_card
+from detection.surface.matching import describe
+from inspection import grading, model_files, photo_files
+from inspection.jobs import pictures, results
+from inspection.models import Analysis, Job, Photo
 
 
 def run(analysis: Analysis) -> None:
-    photo, threads = analysis.photo, _threads()
-    started = time.perf_counter()
-    with default_storage.open(photo.original_path) as file:
-        image = photos.decode(cast(BinaryIO, file))
-    with ThreadPoolExecutor(1) as pool:
-        tiles = pool.submit(pyramid.store, photo, image)
-        findings = pipeline.analyse(image, method=analysis.method, threads=threads)
-        tiles.result()
-    store(analysis, findings, seconds=time.perf_counter() - started)
+    photo = analysis.photo
+    image, weights = pictures.original(photo), model_files.weights_of(analysis.method, analysis.trained)
+    if analysis.method == methods.ROAD_FINDER:
+        started = time.perf_counter()
+        outline = pipeline.pavement(image, weights).round(1).tolist()
+        facts = {"model_version": methods.version_of(weights), "device": "CPU"}
+        results.store_outline(analysis, outline, seconds=time.perf_counter() - started, **facts)
+    else:
+        _find_cracks(analysis, image)
     if not Photo.objects.filter(pk=photo.pk).exists():
         photo_files.delete_folder(photo.folder)
     grading.catch_up(photo.network_id, leave_busy=True)
 
 
-def store(analysis: Analysis, findings: Findings, *, seconds: float) -> None:
-    """Write the results, unless the lease has passed to another attempt."""
-    cracks = [
-        Crack(
-            analysis=analysis,
-            number=number,
-            points=crack.points.round(1).tolist(),
-            widths_px=crack.widths_px.round(2).tolist(),
-            length_px=crack.length_px,
-            mean_width_px=crack.mean_width_px,
-            max_width_px=crack.max_width_px,
-            width_uncertainty_px=crack.width_uncertainty_px,
-            direction_deg=crack.direction_deg,
-            confidence=crack.confidence,
-            net=crack.area,
-        )
-        for number, crack in enumerate(sorted(findings.cracks, key=lambda crack: -crack.length_px), start=1)
-    ]
-    nets = [
-        {
-            "outline": area.outline.round(1).tolist(),
-            "area_px2": float(area.area_px2),
-            "piece_size_px": float(area.piece_size_px),
-            "pieces": int(area.pieces),
-            "pattern": area.pattern.value,
-        }
-        for area in findings.areas
-    ]
-    with transaction.atomic():
-        if leases.finish(
-            analysis, model_version=findings.model_version, quality=findings.quality.value, nets=nets, seconds=seconds
-        ):
-            Crack.objects.bulk_create(cracks)
-            photo = Photo.objects.filter(pk=analysis.photo_id)
-            photo.update(analysis=analysis)
-            grading.mark_stale(photo)
+def _find_cracks(analysis: Analysis, image: Pixels) -> None:
+    photo, method, threads = analysis.photo, analysis.method, _threads()
+    weights = model_files.weights_of(method, analysis.trained)
+    gpu = cuda.device_name() if analysis.on_gpu_worker and methods.KINDS[method].deep else None
+    device = "cuda" if gpu else "cpu"
+    methods.load(method, threads=threads, weights=weights, device=device)  # loading is no part of its time
+    with ThreadPoolExecutor(1) as pool:
+        first_look = pool.submit(_first_look, photo, image) if analysis.counts and not photo.analysis_id else None
+        started = time.perf_counter()
+        findings = pipeline.analyse(image, method=method, threads=threads, weights=weights, device=device)
+        seconds = time.perf_counter() - started
+        card = first_look.result() if first_look else None
+    pictures.store_map(analysis, findings)
+    removed = _lookalikes(analysis, image, findings)
+    results.store(analysis, findings, seconds=seconds, device=gpu or "CPU", lookalikes=removed, card=card)
+
+
+def _first_look(photo: Photo, image: Pixels) -> dict[str, Any] | None:
+    """Store what depends on the photo alone, and return its scale card, if it shows one."""
+    pictures.store_tiles(photo, image)
+    card = find_card(image, photo.focal_px)
+    photo_files.replace(photo.features_path, describe(image, card.outline if card else None).to_bytes())
+    if card is None:
+        return None
+    return {
+        "outline": [[round(x, 1), round(y, 1)] for x, y in card.outline.exterior.coords[:-1]],
+        "matrix": card.calibration.matrix.tolist(),
+        "uncertainty": card.calibration.uncertainty,
+    }
+
+
+def _lookalikes(analysis: Analysis, image: Pixels, findings: Findings) -> list[bool]:
+    if analysis.filter is None:
+        return []
+    lines, widths_px = [each.points for each in findings.cracks], [each.mean_width_px for each in findings.cracks]
+    features = lookalikes.describe(image, lines, widths_px)
+    return list(map(bool, lookalikes.lookalike_scores(model_files.local_copy(analysis.filter), features)))
 
 
 def _threads() -> int:

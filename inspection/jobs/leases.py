@@ -5,7 +5,7 @@ import os
 import socket
 import threading
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 from typing import Any
@@ -21,6 +21,10 @@ MOST_ATTEMPTS = 3
 logger = logging.getLogger(__name__)
 
 
+class LeaseLostError(Exception):
+    """The job was deleted, or handed to another attempt."""
+
+
 def worker_name(process_group: int | None = None) -> str:
     return f"{socket.gethostname()[:80]}:{process_group or os.getpgrp()}"
 
@@ -33,21 +37,20 @@ def running(model: type[Job]) -> QuerySet[Job]:
     return model.objects.filter(state=Job.State.RUNNING)
 
 
-def claim(model: type[Job], queue: str) -> Job | None:
+def claim(models: Iterable[type[Job]], queues: Sequence[str]) -> Job | None:
     """Take the most urgent waiting row, if there is one."""
-    while job := queued(model, queue).first():
-        lease = uuid.uuid4()
-        taken = queued(model, queue).filter(pk=job.pk, attempts=job.attempts)
-        if taken.update(
-            state=Job.State.RUNNING,
-            attempts=F("attempts") + 1,
-            lease=lease,
-            lease_ends_at=_lease_end(),
-            worker=worker_name(),
-        ):
-            job.lease, job.attempts = lease, job.attempts + 1
+    while firsts := [job for model in models for queue in queues if (job := queued(model, queue).first())]:
+        if take(job := min(firsts, key=lambda job: job.urgency)):
             return job
     return None
+
+
+def take(job: Job) -> bool:
+    """False if another worker was quicker."""
+    job.lease, job.attempts = uuid.uuid4(), job.attempts + 1
+    waiting = queued(type(job), job.queue).filter(pk=job.pk, attempts=job.attempts - 1)
+    held = {"lease": job.lease, "lease_ends_at": _lease_end(), "worker": worker_name()}
+    return bool(waiting.update(state=Job.State.RUNNING, attempts=job.attempts, **held))
 
 
 @contextmanager
@@ -69,6 +72,11 @@ def renewing(job: Job) -> Iterator[None]:
     finally:
         done.set()
         thread.join()
+
+
+def note(job: Job, **progress: Any) -> None:
+    if not _held(job).update(**progress):
+        raise LeaseLostError
 
 
 def finish(job: Job, **results: Any) -> bool:

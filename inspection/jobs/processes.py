@@ -1,7 +1,9 @@
 """The embedded workers and scheduler: real Celery processes, started again whenever one dies."""
 
+import importlib.util
 import logging
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -33,7 +35,8 @@ def is_served() -> bool:
 
 @contextmanager
 def running() -> Iterator[None]:
-    workers = {"control": "control"} | {f"cpu{number}": "cpu" for number in range(settings.WORKERS)}
+    workers = {"control": "control", "train": "train"} | {f"cpu{n}": "cpu" for n in range(settings.WORKERS)}
+    workers |= {"gpu": "gpu"} if _has_gpu() else {}
     commands = [["worker", f"--queues={queue}", f"--hostname={name}@%h", *QUIET] for name, queue in workers.items()]
     commands.append(["beat"])
     stopping = threading.Event()
@@ -46,6 +49,11 @@ def running() -> Iterator[None]:
         stopping.set()
         for keeper in keepers:
             keeper.join()
+
+
+def _has_gpu() -> bool:
+    """Judged without loading torch. If CUDA then fails, the worker runs its jobs on the CPU."""
+    return bool(shutil.which("nvidia-smi") and importlib.util.find_spec("torch"))
 
 
 def _keep(command: list[str], stopping: threading.Event) -> None:

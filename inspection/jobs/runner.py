@@ -9,14 +9,17 @@ from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
 from detection.photos import UnreadablePhotoError
+from detection.training.labelled import UnusableSetError
 from inspection import grading
-from inspection.jobs import leases
+from inspection.jobs import gpu, leases
 from inspection.jobs.waking import wake
-from inspection.models import Analysis, DemoSite, Job, Photo
+from inspection.models import Analysis, DemoSite, Job, Matching, ModelVersion, Network, Photo
 
-# In order of urgency. By name, so that only a worker imports what analyses a photo.
+# By name, so that only a worker imports what analyses a photo.
 HANDLERS: dict[type[Job], str] = {
     Analysis: "inspection.jobs.analysis.run",
+    Matching: "inspection.jobs.matching.run",
+    ModelVersion: "inspection.learning.training.run",
     DemoSite: "inspection.demo.photos.run",
 }
 SHIFT_SECONDS = 60
@@ -30,6 +33,7 @@ def work(queue: str) -> None:
     if job and _has_waiting(queue):
         wake(queue)
     while job:
+        job.on_gpu_worker = queue == "gpu"
         _run(job)
         if time.monotonic() > shift_ends:
             wake(queue)
@@ -42,25 +46,30 @@ def sweep() -> None:
     for model in HANDLERS:
         for job in leases.expired(model):
             _fail(job, _("Its worker stopped, perhaps for lack of memory."), retry=True)
-    busy = sum(leases.running(model).count() for model in HANDLERS)
-    if busy < settings.WORKERS and _has_waiting("cpu"):
-        wake("cpu")
+    for queue, workers in {"cpu": settings.WORKERS, "gpu": gpu.alive().count(), "train": 1}.items():
+        busy = sum(leases.running(model).filter(queue__in=_served(queue)).count() for model in HANDLERS)
+        if busy < workers and _has_waiting(queue):
+            wake(queue)
     grading.catch_up(seconds=settings.SWEEP_SECONDS * 0.8)
 
 
+def _served(queue: str) -> list[str]:
+    return [queue, "gpu"] if queue == gpu.served_by("gpu") == "cpu" else [queue]
+
+
 def _claim(queue: str) -> Job | None:
-    return next((job for model in HANDLERS if (job := leases.claim(model, queue))), None)
+    return leases.claim(HANDLERS, _served(queue))
 
 
 def _has_waiting(queue: str) -> bool:
-    return any(leases.queued(model, queue).exists() for model in HANDLERS)
+    return any(leases.queued(model, each).exists() for each in _served(queue) for model in HANDLERS)
 
 
 def _run(job: Job) -> None:
     try:
         with leases.renewing(job):
             import_string(HANDLERS[type(job)])(job)
-    except UnreadablePhotoError as error:
+    except (UnreadablePhotoError, UnusableSetError) as error:
         _fail(job, str(error), retry=False)
     except Exception:
         if type(job).objects.filter(pk=job.pk).exists():  # else it was deleted meanwhile, with its files
@@ -70,6 +79,8 @@ def _run(job: Job) -> None:
 
 def _fail(job: Job, cause: str, *, retry: bool) -> None:
     with transaction.atomic():
-        if leases.fail(job, cause, retry=retry) and isinstance(job, Analysis):
-            grading.mark_stale(Photo.objects.filter(pk=job.photo_id))
+        if leases.fail(job, cause, retry=retry):
+            Network.changed(job.owner.pk)
+            if isinstance(job, Analysis):
+                grading.mark_stale(Photo.objects.filter(pk=job.photo_id))
     grading.catch_up()

@@ -1,15 +1,21 @@
 import faulthandler
+from typing import Any
 
+from celery import signals
+
+from detection.methods import cuda
 from inspection.celery import app
-from inspection.jobs import runner
+from inspection.jobs import gpu, runner
 
 LONGEST_JOB_SECONDS = 15 * 60
+LONGEST_TRAINING_SECONDS = 3 * 3600
 
 
 @app.task(name="work")
 def work(queue: str) -> None:
     """The solo pool ignores Celery's time limits, so a watchdog logs where a job hangs and ends the process."""
-    faulthandler.dump_traceback_later(runner.SHIFT_SECONDS + LONGEST_JOB_SECONDS, exit=True, file=2)
+    longest = LONGEST_TRAINING_SECONDS if queue == "train" else LONGEST_JOB_SECONDS
+    faulthandler.dump_traceback_later(runner.SHIFT_SECONDS + longest, exit=True, file=2)
     try:
         runner.work(queue)
     finally:
@@ -19,3 +25,9 @@ def work(queue: str) -> None:
 @app.task(name="sweep")
 def sweep() -> None:
     runner.sweep()
+
+
+@signals.worker_ready.connect
+def announce_gpu_worker(**details: Any) -> None:
+    if "gpu" in app.amqp.queues.consume_from:
+        gpu.keep_announcing(cuda.device_name() or "CPU")

@@ -1,12 +1,13 @@
 """Messages that wake workers. Losing one costs a few seconds, until the sweeper sends another."""
 
 import logging
+from collections.abc import Sequence
 
 from django.db import transaction
 from kombu.exceptions import KombuError
 
 from inspection.celery import app
-from inspection.jobs import leases
+from inspection.jobs import gpu, leases
 from inspection.models import Job
 
 MESSAGE_LIFE_SECONDS = 60
@@ -22,7 +23,15 @@ def wake(queue: str) -> None:
 
 
 def enqueue(job: Job) -> None:
-    """Behind a backlog no message is needed: the workers are awake, and stay so until the queue is empty."""
-    job.save()
-    if leases.queued(type(job), job.queue)[: FEW + 1].count() <= FEW:
-        transaction.on_commit(lambda: wake(job.queue), robust=True)
+    enqueue_all([job])
+
+
+def enqueue_all(jobs: Sequence[Job]) -> None:
+    """Jobs of one kind and queue. Behind a backlog no message is needed: the workers stay awake until it is gone."""
+    if not jobs:
+        return
+    model, queue = type(jobs[0]), jobs[0].queue
+    has_backlog = leases.queued(model, queue)[:FEW].count() == FEW
+    model.objects.bulk_create(jobs)
+    if not has_backlog:
+        transaction.on_commit(lambda: wake(gpu.served_by(queue)), robust=True)

@@ -1,12 +1,16 @@
-from inspection.models.analyses import Analysis, Crack, Review
+from inspection.models.analyses import Analysis, Crack
 from inspection.models.assets import Asset, Kind, Material, Section
 from inspection.models.conditions import Condition
 from inspection.models.demo import DemoSite
-from inspection.models.jobs import Job
+from inspection.models.jobs import GpuWorker, Job
+from inspection.models.learning import ModelVersion
 from inspection.models.networks import Membership, Network, Role, User
 from inspection.models.outcomes import Band, Gap
+from inspection.models.overlaps import Matching, Overlap
 from inspection.models.photos import Photo, SkippedFile
-from inspection.models.surveys import Survey
+from inspection.models.reviews import Defect, Exclusion, Review
+from inspection.models.scales import Rig
+from inspection.models.surveys import Revision, Survey
 
 __all__ = [
     "Analysis",
@@ -14,15 +18,23 @@ __all__ = [
     "Band",
     "Condition",
     "Crack",
+    "Defect",
     "DemoSite",
+    "Exclusion",
     "Gap",
+    "GpuWorker",
     "Job",
     "Kind",
+    "Matching",
     "Material",
     "Membership",
+    "ModelVersion",
     "Network",
+    "Overlap",
     "Photo",
     "Review",
+    "Revision",
+    "Rig",
     "Role",
     "Section",
     "SkippedFile",

@@ -1,12 +1,14 @@
-"""What a method found in a photo, in pixels, and what an engineer made of it."""
+"""What a method found in a photo, in pixels."""
 
 from django.db import models
 
-from detection.methods import DEFAULT_METHOD
+from detection import methods
 from inspection.models.jobs import Job
-from inspection.models.limits import between
-from inspection.models.networks import InNetwork, User
+from inspection.models.learning import ModelVersion
+from inspection.models.networks import InNetwork
 from inspection.models.photos import Photo
+
+SECOND_OPINION = "vgg16"
 
 
 class Analysis(Job):
@@ -15,11 +17,21 @@ class Analysis(Job):
     network_path = "photo__network"
 
     photo = models.ForeignKey(Photo, models.CASCADE, related_name="analyses")
-    method = models.CharField(max_length=20, default=DEFAULT_METHOD)
+    method = models.CharField(max_length=20, default=methods.DEFAULT_METHOD)
+    counts = models.BooleanField(default=True)  # it was asked of the network's grading method
+    trained = models.ForeignKey(ModelVersion, models.RESTRICT, null=True, related_name="analyses")  # or else shipped
+    filter = models.ForeignKey(ModelVersion, models.RESTRICT, null=True, related_name="filtered")
     model_version = models.CharField(max_length=60, blank=True)
+    device = models.CharField(max_length=100, blank=True)
     quality = models.CharField(max_length=12, blank=True)
+    seconds = models.FloatField(null=True)  # of the method alone
+
+    crack_count = models.PositiveIntegerField(default=0)
+    length_px = models.FloatField(default=0)
     nets = models.JSONField(default=list)  # outline, area_px2, piece_size_px, pieces, pattern
-    seconds = models.FloatField(null=True)
+    patches = models.JSONField(null=True)  # cell_px, and `marked`: [column, row] of each marked square
+    projections = models.JSONField(null=True)  # rows, columns, pattern
+    outline = models.JSONField(null=True)  # the road finder's; empty if it saw no pavement
 
     class Meta(Job.Meta):
         verbose_name_plural = "analyses"
@@ -27,12 +39,16 @@ class Analysis(Job):
     def __str__(self) -> str:
         return f"{self.method} on photo {self.photo_id}"
 
+    @property
+    def picture_path(self) -> str:
+        """Its heat map or its mask, reduced."""
+        return f"{self.photo.folder}/analysis_{self.pk}.png"
 
-class Crack(InNetwork):
-    network_path = "analysis__photo__network"
 
-    analysis = models.ForeignKey(Analysis, models.CASCADE, related_name="cracks")
-    number = models.PositiveIntegerField()  # from 1, the longest first
+class Trace(InNetwork):
+    """A centre line and its measurements."""
+
+    number = models.PositiveIntegerField()  # within the photo; a run's go from 1, the longest first
     points = models.JSONField()  # [[x, y], ...] in the upright photo
     widths_px = models.JSONField()
     length_px = models.FloatField()
@@ -44,24 +60,17 @@ class Crack(InNetwork):
     net = models.PositiveIntegerField(null=True)  # an index into its analysis's nets
 
     class Meta:
-        ordering = ["number"]
+        abstract = True
 
     def __str__(self) -> str:
         return f"crack {self.number}"
 
 
-class Review(InNetwork):
-    """An engineer's word on a crack. It belongs to the photo and keeps its own line, so it outlives the run."""
+class Crack(Trace):
+    network_path = "analysis__photo__network"
 
-    network_path = "photo__network"
+    analysis = models.ForeignKey(Analysis, models.CASCADE, related_name="cracks")
+    lookalike = models.BooleanField(default=False)  # in the view of its analysis's filter
 
-    photo = models.ForeignKey(Photo, models.CASCADE, related_name="reviews")
-    crack = models.OneToOneField(Crack, models.SET_NULL, null=True, related_name="review")
-    points = models.JSONField()
-    rejected = models.BooleanField(default=False)
-    gauge_width_mm = models.FloatField(null=True, blank=True, validators=between(0.01, 1000))
-    by = models.ForeignKey(User, models.PROTECT, related_name="+")
-    at = models.DateTimeField(auto_now=True)
-
-    def __str__(self) -> str:
-        return f"review by {self.by}"
+    class Meta:
+        ordering = ["number"]

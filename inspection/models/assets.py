@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from inspection import geography
-from inspection.condition import standards
+from inspection.condition import sample_units, slabs, standards
 from inspection.models.limits import between
 from inspection.models.networks import InNetwork, Network
 from inspection.models.outcomes import Band, Gap
@@ -120,6 +120,12 @@ class Section(InNetwork):
     width_m = models.FloatField(_("width"), validators=between(0.1, 500))
     material = models.CharField(_("material"), max_length=12, choices=Material, blank=True)
     standard = models.CharField(_("standard"), max_length=40, choices=standards.choices, blank=True)
+    unit_length_m = models.FloatField(
+        _("length of a sample unit"), null=True, blank=True, validators=between(1, LONGEST_M)
+    )
+    slab_length_m = models.FloatField(_("slab length"), null=True, blank=True, validators=between(1, 100))
+    slab_width_m = models.FloatField(_("slab width"), null=True, blank=True, validators=between(1, 100))
+    by_length = models.BooleanField(_("measured by length, as girders are, not by area"), default=False)
 
     class Meta:
         ordering = ["start_m", "pk"]
@@ -143,11 +149,46 @@ class Section(InNetwork):
         half_m = self.width_m / 2 + PLACING_SLACK_M
         return -half_m, half_m
 
+    @property
+    def scheme(self) -> standards.Scheme | None:
+        return standards.scheme(*grading_basis(self.asset, self))
+
+    @property
+    def grid(self) -> slabs.Grid | None:
+        """Only where the standard counts slabs, and an engineer has confirmed their size."""
+        if not (self.slab_length_m and self.slab_width_m and self.scheme and self.scheme.by_slab):
+            return None
+        return slabs.Grid(self.start_m, self.length_m, self.width_m, self.slab_length_m, self.slab_width_m)
+
+    @property
+    def layout(self) -> sample_units.Layout | None:
+        """Unless their length is given, sample units have the standard's area, or about 20 slabs."""
+        scheme, grid = self.scheme, self.grid
+        if not scheme or scheme.index != "pci" or (scheme.by_slab and not grid):
+            return None
+        if grid:
+            rows = (
+                self.unit_length_m / grid.slab_length_m
+                if self.unit_length_m
+                else sample_units.SLABS_PER_UNIT / grid.columns
+            )
+            unit_length_m = max(1, round(rows)) * grid.slab_length_m
+        else:
+            count = max(1, round(self.length_m * self.width_m / scheme.standard.sample_unit_m2))
+            unit_length_m = self.unit_length_m or self.length_m / count
+        return sample_units.Layout(self.start_m, self.length_m, unit_length_m)
+
+    def holds(self, station_m: float, offset_m: float) -> bool:
+        (first_m, last_m), (left_m, right_m) = self.station_limits_m, self.offset_limits_m
+        return first_m <= station_m <= last_m and left_m <= offset_m <= right_m
+
     def overhangs(self, asset: Asset) -> bool:
         return self.end_m > asset.length_m + 0.05
 
     def clean(self) -> None:
         _check_basis(self, self.asset.kind)
+        if (self.slab_length_m is None) != (self.slab_width_m is None):
+            raise ValidationError({"slab_length_m": _("Give both the length and the width of a slab.")})
         if self.length_m and self.start_m is not None and self.overhangs(self.asset):
             raise ValidationError({"length_m": _("The section would end beyond its asset.")})
 

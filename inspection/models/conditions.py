@@ -2,7 +2,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from inspection.condition import indices, priorities, standards
+from inspection.condition import indices, priorities, sample_units, standards
 from inspection.models.assets import Section
 from inspection.models.networks import InNetwork, Network
 from inspection.models.outcomes import Band, Gap
@@ -22,8 +22,12 @@ class Condition(InNetwork):
     gap = models.CharField(max_length=12, choices=Gap, blank=True)
     to_check = models.PositiveIntegerField()
     may_spall = models.BooleanField()
+    urgent = models.BooleanField(default=False)
     seen_m2 = models.FloatField()
+    extent_m2 = models.FloatField(default=0)  # of the section, or else the asset
     bookings = models.JSONField()
+    units = models.JSONField(default=list)  # the sample units that were seen, for an ASTM PCI
+    states = models.JSONField(null=True)  # a bridge element's quantity in each
     worst_rank = models.PositiveSmallIntegerField()
     widest_mm = models.FloatField()
     index = models.FloatField(null=True)
@@ -53,8 +57,7 @@ class Condition(InNetwork):
 
     @property
     def share_seen(self) -> float:
-        extent = self.section or self.survey.asset
-        return self.seen_m2 / (extent.length_m * extent.width_m)
+        return self.seen_m2 / self.extent_m2
 
     @property
     def scheme(self) -> standards.Scheme | None:
@@ -62,9 +65,18 @@ class Condition(InNetwork):
 
     @property
     def rating(self) -> indices.Rating | None:
+        """Of all that was seen, taken as one. An ASTM PCI comes from `average`."""
         if not (self.scheme and self.is_graded):
             return None
-        return indices.rate(self.bookings, self.seen_m2, self.scheme, worst_rank=self.worst_rank)
+        return indices.rate(self.bookings, self.seen_m2, self.scheme)
+
+    @property
+    def average(self) -> sample_units.Average | None:
+        return (
+            sample_units.average(self.units, self.scheme, section_m2=self.extent_m2)
+            if self.scheme and self.units
+            else None
+        )
 
     @property
     def facts(self) -> priorities.Facts:
@@ -80,6 +92,7 @@ class Condition(InNetwork):
             may_spall=self.may_spall,
             importance=asset.importance,
             traffic=asset.traffic,
+            urgent=self.urgent,
         )
 
 

@@ -13,7 +13,7 @@ class Job(InNetwork):
         DONE = "done", _("Done")
         FAILED = "failed", _("Failed")
 
-    FRESH, BULK = 0, 10
+    FRESH, MATCHING, ASKED, BULK, SPARE = 0, 3, 5, 10, 20
     UNFINISHED = (State.QUEUED, State.RUNNING)
 
     state = models.CharField(max_length=7, choices=State, default=State.QUEUED)
@@ -27,6 +27,19 @@ class Job(InNetwork):
     queued_at = models.DateTimeField(auto_now_add=True)
     finished_at = models.DateTimeField(null=True)
 
+    on_gpu_worker = False  # set for the attempt in hand
+
     class Meta:
         abstract = True
         indexes = [models.Index(fields=["state", "queue", "urgency", "id"], name="%(class)s_claim_order")]
+
+
+class GpuWorker(models.Model):
+    """A worker that listens on the queue `gpu`. It renews `until` for as long as it lives."""
+
+    name = models.CharField(max_length=100, primary_key=True)
+    device = models.CharField(max_length=100)
+    until = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.name

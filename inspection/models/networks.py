@@ -7,6 +7,8 @@ from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from detection import methods
+
 
 class User(AbstractUser):
     class Units(models.TextChoices):
@@ -61,6 +63,13 @@ class Network(InNetwork):
     network_path = "pk"
 
     name = models.CharField(_("name"), max_length=100)
+    method = models.CharField(
+        _("grades come from"),
+        max_length=20,
+        choices=[(name, name) for name in methods.TRACING_METHODS],
+        default=methods.DEFAULT_METHOD,
+    )
+    second_opinion = models.BooleanField(_("vgg16 gives a second opinion on every photo"), default=True)
     is_demo = models.BooleanField(default=False, editable=False)
     revision = models.PositiveBigIntegerField(default=0, editable=False)  # open pages refresh when it moves
 

@@ -19,6 +19,8 @@ class Gap(models.TextChoices):
     NEEDS_SCALE = "needs_scale", _("Cracks found, needs a scale")
     FAILED = "failed", _("Analysis failed")
     OVERSIZE = "oversize", _("Photos add up to more than the surface: check scale and overlap")
+    CLASH = "clash", _("Photos may overlap: choose which count")
+    NO_ROAD = "no_road", _("No pavement found: draw its outline")
     BY_EYE = "by_eye", _("Not graded by crack width: judge by eye")
     COARSE = "coarse", _("Too coarse to show fine cracks")
     RETAKE = "retake", _("Too poor to judge, needs a retake")

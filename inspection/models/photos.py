@@ -5,22 +5,28 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from inspection.condition import standards
-from inspection.condition.photo_grades import Calibration
 from inspection.models.assets import LONGEST_M, Section, grading_basis
 from inspection.models.limits import between
 from inspection.models.networks import InNetwork, Network, User
 from inspection.models.outcomes import Band, Gap
+from inspection.models.scales import Scaled
 from inspection.models.surveys import Survey
 
-FINEST_MM_PER_PX, COARSEST_MM_PER_PX = 0.001, 500
-SCALE_LIMITS = between(FINEST_MM_PER_PX, COARSEST_MM_PER_PX)
 SKETCH_SIZE = 400  # a sketch's coordinates run to this along the photo's longer side
 
 
-class Photo(InNetwork):
-    class ScaleSource(models.TextChoices):
-        TYPED = "typed", _("typed")
-        POINTS = "points", _("two points")
+class Photo(Scaled):
+    class Reviewed(models.TextChoices):
+        SEEN = "seen", _("Reviewed")
+        BATCH = "batch", _("Accepted with the rest, unseen")
+
+    class PlacedBy(models.TextChoices):
+        PERSON = "person", _("by hand")
+        POSITION = "position", _("from the camera's position")
+
+    class Overlapping(models.TextChoices):
+        BOTH = "both", _("Count it all the same")
+        OUT = "out", _("Leave it out")
 
     network = models.ForeignKey(Network, models.CASCADE, related_name="photos")
     survey = models.ForeignKey(Survey, models.CASCADE, null=True, related_name="photos")
@@ -32,30 +38,55 @@ class Photo(InNetwork):
     size_bytes = models.PositiveBigIntegerField()
     mime_type = models.CharField(max_length=20)
     extension = models.CharField(max_length=8)
-    width_px = models.PositiveIntegerField()
-    height_px = models.PositiveIntegerField()
     taken_on = models.DateField(null=True)  # by the camera's own clock, which seldom knows its time zone
     taken_time = models.TimeField(null=True)
     latitude = models.FloatField(null=True)
     longitude = models.FloatField(null=True)
     heading_deg = models.FloatField(null=True)
+    focal_px = models.FloatField(null=True)
+    altitude_m = models.FloatField(null=True)  # a drone's, above its take-off
+    tilt_deg = models.FloatField(null=True)
     camera = models.CharField(max_length=100, blank=True)
     uploaded_at = models.DateTimeField(auto_now_add=True)
     uploaded_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
 
-    mm_per_px = models.FloatField(null=True, validators=SCALE_LIMITS)
-    scale_source = models.CharField(max_length=6, choices=ScaleSource, blank=True)
-    scale_uncertainty = models.FloatField(default=0)  # as a share of the scale
-    scale_points = models.JSONField(null=True)  # [[x, y], [x, y]], where that is its source
+    scale_points = models.JSONField(null=True)  # those that were clicked, where that is its source
+    card = models.JSONField(null=True)  # a scale card in view: outline, matrix, uncertainty
+    outline = models.JSONField(null=True)  # of the pavement; nothing outside it counts
+    outline_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")  # or else the road finder
 
     # The photo's centre: along the asset, and to the right of its section's centre line. Unplaced without a station.
     station_m = models.FloatField(null=True, validators=between(0, LONGEST_M))
     offset_m = models.FloatField(default=0, validators=between(-250, 250))
     rotation_deg = models.FloatField(default=0, validators=between(-360, 360))  # its top, clockwise from up-station
+    placed_by = models.CharField(max_length=8, choices=PlacedBy, blank=True)
 
     analysis = models.OneToOneField("Analysis", models.SET_NULL, null=True, related_name="+")  # the one that counts
 
+    step = models.PositiveIntegerField(default=0)  # rises with each edit of its review, which must name the last one
+    undo_floor = models.PositiveIntegerField(default=0)  # steps up to here were signed, or belong to an earlier run
+    reviewed = models.CharField(max_length=5, choices=Reviewed, blank=True)
+    reviewed_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    reviewed_at = models.DateTimeField(null=True)
+
+    # Set by the survey's matching.
+    matched_in = models.ForeignKey(Survey, models.SET_NULL, null=True, related_name="+")
+    covered = models.JSONField(null=True)  # GeoJSON in pixels: the part that other photos count
+    travel_m = models.FloatField(null=True)  # from a forward-looking frame to the next
+    clash = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")  # placed on it, but not matched
+    overlapping = models.CharField(max_length=4, choices=Overlapping, blank=True)  # the engineer's answer to that
+
     # Derived by inspection.grading.
+    standard = models.CharField(max_length=40, blank=True)
+    material = models.CharField(max_length=12, blank=True)
+    filtered = models.BooleanField(default=False)  # its run's look-alike filter is on
+    review_order = models.PositiveIntegerField(null=True)  # its place in the review queue
+    disputes = models.JSONField(default=dict)  # with the second opinion: `missed` boxes and `doubted` crack numbers
+    urgent = models.BooleanField(default=False)
+    region_key = models.CharField(max_length=8, blank=True)  # changes with whatever its survey's matching depends on
+    footprint = models.JSONField(null=True)  # GeoJSON, (station, offset): the surface that it counts for
+    centre_m = models.FloatField(null=True)  # the footprint's station
+    cells = models.JSONField(default=list)  # sightings of slabs, or element states
     stale = models.BooleanField(default=False)
     gap = models.CharField(max_length=12, choices=Gap, default=Gap.WAITING, blank=True)
     crack_count = models.PositiveIntegerField(default=0)
@@ -76,6 +107,8 @@ class Photo(InNetwork):
             models.Index(fields=["network", "gap"], name="photos_by_gap"),
             models.Index(fields=["survey", "gap"], name="survey_photos_by_gap"),
             models.Index(fields=["network", "survey"], name="photos_by_survey"),
+            models.Index(fields=["network", "reviewed", "review_order"], name="review_queue"),
+            models.Index(fields=["survey", "reviewed", "review_order"], name="survey_review_queue"),
         ]
 
     def __str__(self) -> str:
@@ -99,7 +132,21 @@ class Photo(InNetwork):
 
     @property
     def size_mm(self) -> tuple[float, float] | None:
-        return (self.width_px * self.mm_per_px, self.height_px * self.mm_per_px) if self.mm_per_px else None
+        if self.homography or not self.mm_per_px:
+            return None
+        return self.width_px * self.mm_per_px, self.height_px * self.mm_per_px
+
+    @property
+    def position(self) -> list[float] | None:
+        return None if self.latitude is None or self.longitude is None else [self.longitude, self.latitude]
+
+    @property
+    def features_path(self) -> str:
+        return f"{self.folder}/features.bin"
+
+    @property
+    def is_frozen(self) -> bool:
+        return bool(self.survey and self.survey.is_signed)
 
     @property
     def booked_length_m(self) -> float:
@@ -108,15 +155,20 @@ class Photo(InNetwork):
     @property
     def tone(self) -> int | str:
         """Its colour: the worst crack's rank, or a band. Only a photo with no gap can be good."""
-        return self.worst_rank or (Band.UNKNOWN if self.gap else Band.GOOD)
+        if self.urgent:
+            return Band.POOR
+        return self.worst_rank or (Band.UNKNOWN if self.gap or self.overlapping == self.Overlapping.OUT else Band.GOOD)
 
     @property
-    def calibration(self) -> Calibration | None:
-        return Calibration(self.mm_per_px, self.scale_uncertainty) if self.mm_per_px else None
+    def basis(self) -> tuple[str, str]:
+        """The standard and the material. A signed survey keeps those that it was signed with."""
+        if self.survey is None:
+            return "", ""
+        return (self.standard, self.material) if self.is_frozen else grading_basis(self.survey.asset, self.section)
 
     @property
     def scheme(self) -> standards.Scheme | None:
-        return standards.scheme(*grading_basis(self.survey.asset, self.section)) if self.survey else None
+        return standards.scheme(*self.basis) if self.survey else None
 
 
 class SkippedFile(InNetwork):

@@ -7,7 +7,8 @@ from django.utils import formats, timezone
 from django.utils.translation import gettext_lazy as _
 
 from inspection.models.assets import Asset
-from inspection.models.networks import InNetwork
+from inspection.models.networks import InNetwork, User
+from inspection.models.scales import Rig
 
 EARLIEST = date(1950, 1, 1)
 SAME_VISIT = timedelta(days=7)
@@ -37,6 +38,17 @@ class Survey(InNetwork):
     dated_by = models.CharField(max_length=7, choices=DatedBy, default=DatedBy.PERSON, editable=False)
     crew = models.CharField(_("crew"), max_length=150, blank=True)
     notes = models.TextField(_("notes"), blank=True, max_length=10_000)
+    rig = models.ForeignKey(
+        Rig,
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="+",
+        help_text=_("It scales the photos as they come in."),
+    )
+    additional_units = models.JSONField(default=list, editable=False)  # [section id, number] of the hand-picked
+    is_signed = models.BooleanField(default=False, editable=False)
+    matched_key = models.CharField(max_length=8, blank=True, editable=False)  # of its photos at the last matching
     stale = models.BooleanField(default=False, editable=False, db_index=True)  # its conditions are to be worked out
 
     class Meta:
@@ -47,3 +59,31 @@ class Survey(InNetwork):
 
     def get_absolute_url(self) -> str:
         return reverse("survey", args=[self.pk])
+
+
+class Revision(InNetwork):
+    """One signing of a survey, with the figures that were signed. Each after the first was opened for a reason."""
+
+    network_path = "survey__asset__network"
+
+    survey = models.ForeignKey(Survey, models.CASCADE, related_name="revisions")
+    number = models.PositiveIntegerField()
+    reason = models.CharField(_("reason"), max_length=500)
+    opened_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    opened_at = models.DateTimeField(auto_now_add=True)
+    signed_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    signed_at = models.DateTimeField(null=True)
+    photo_count = models.PositiveIntegerField(default=0)
+    photos_seen = models.PositiveIntegerField(default=0)  # the rest were accepted at once
+    figures = models.JSONField(default=list)  # one row per section
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["survey", "number"], name="one_revision_per_number")]
+
+    def __str__(self) -> str:
+        return _("Revision %(number)d") % {"number": self.number}
+
+    @property
+    def share_seen(self) -> float:
+        return self.photos_seen / max(self.photo_count, 1)

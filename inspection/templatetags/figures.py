@@ -15,7 +15,15 @@ from inspection.wording import conditions, severity
 register = template.Library()
 NONE = "–"
 
-for function in (conditions.advice, conditions.index_name, conditions.quantity, severity.rule_fired, units.span):
+for function in (
+    conditions.advice,
+    conditions.index_name,
+    conditions.quantity,
+    conditions.review_reason,
+    conditions.status,
+    severity.rule_fired,
+    units.span,
+):
     register.filter(function.__name__, function)
 
 
@@ -63,6 +71,26 @@ def doubt(key: severity.Doubt) -> str:
 @register.filter
 def quality(key: str) -> str:
     return str(severity.QUALITIES[key])
+
+
+@register.filter
+def amount(value: float, by_length: bool) -> str:
+    return (units.length() if by_length else units.area()).show(value)
+
+
+@register.filter
+def bars(shares: list[float]) -> str:
+    """A projection as an SVG polygon's points, 100 units along and up to 100 high."""
+    top, step = max(*shares, 1e-9), 100 / len(shares)
+    corners = (
+        f"{(index + side) * step:.1f},{100 * share / top:.0f}" for index, share in enumerate(shares) for side in (0, 1)
+    )
+    return f"0,0 {' '.join(corners)} 100,0"
+
+
+@register.filter
+def polygon(points: list[list[float]]) -> str:
+    return " ".join(f"{x},{y}" for x, y in points)
 
 
 @register.filter

@@ -8,7 +8,7 @@ from inspection.access import find
 from inspection.demo import network as demo
 from inspection.editing import deletion
 from inspection.models import Asset, Network, Photo, Role, Section, Survey
-from inspection.views.pages import page
+from inspection.views.pages import errors_as_messages, page
 
 Deletable = Network | Asset | Section | Survey | Photo
 
@@ -17,9 +17,11 @@ def confirm(request: HttpRequest, pk: int, model: type[Deletable]) -> HttpRespon
     record = find(request, model, pk, Role.MANAGER if model is Network else Role.ENGINEER)
     if request.method == "POST":
         parent = _parent(record)
-        deletion.delete(record)
-        messages.success(request, _("“%(name)s” was deleted.") % {"name": record})
-        return redirect(parent)
+        with errors_as_messages(request):
+            deletion.delete(record)
+            messages.success(request, _("“%(name)s” was deleted.") % {"name": record})
+            return redirect(parent)
+        return redirect(record)
     photo_count = 0 if isinstance(record, Photo | Section) else deletion.photos_of(record).count()
     return page(
         request,

@@ -3,9 +3,10 @@
 from typing import Any
 
 from django.core.files.storage import default_storage
-from django.http import FileResponse, Http404, HttpRequest, JsonResponse
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.cache import cache_control
 
+from detection.surface.sheet import card_svg
 from inspection import photo_files
 from inspection.access import find
 from inspection.models import Analysis, Photo
@@ -40,6 +41,15 @@ def tile(request: HttpRequest, pk: int, level: int, column: int, row: int) -> Fi
     if max(level, column, row) > 9999:
         raise Http404
     return serve(photo_files.tile_path(find(request, Photo, pk), level, column, row))
+
+
+@in_own_browser
+def picture(request: HttpRequest, pk: int) -> FileResponse:
+    return serve(find(request, Analysis, pk).picture_path)
+
+
+def scale_card(request: HttpRequest) -> HttpResponse:
+    return HttpResponse(card_svg(), content_type="image/svg+xml")
 
 
 @in_own_browser

@@ -1,8 +1,10 @@
 """A network's home page, and its lists."""
 
+from datetime import date
 from functools import cache
 from typing import Any
 
+from django import forms
 from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.db.models import Case, Count, When
@@ -14,6 +16,7 @@ from django_tables2 import RequestConfig
 
 from inspection.access import find
 from inspection.filters import AssetFilter, PriorityFilter, needing_attention
+from inspection.grading.past import NEVER, as_surveyed
 from inspection.models import Band, DemoSite, Gap, Job, Network, Photo
 from inspection.models.conditions import ranked
 from inspection.views.pages import last_network, page
@@ -45,8 +48,18 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
         unfiled_count=unfiled.count(),
         work=_work(network),
         tiles=tiles(),
+        day=_day(request),
         **_attention(network),
     )
+
+
+class DayForm(forms.Form):
+    on = forms.DateField()
+
+
+def _day(request: HttpRequest) -> date | None:
+    form = DayForm(request.GET)
+    return form.cleaned_data["on"] if form.is_valid() else None
 
 
 def tiles() -> dict[str, str]:
@@ -63,7 +76,7 @@ def _work(network: Network) -> dict[str, Any]:
     unfinished = network.photos.filter(gap__in=(Gap.WAITING, Gap.FAILED)).values("pk")
     filed = Photo.objects.filter(pk__in=unfinished).exclude(survey=None)
     by_survey = filed.values("survey", "survey__date", "survey__asset__name", "gap").annotate(count=Count("pk"))
-    sites = DemoSite.objects.filter(section__asset__network=network, state__in=Job.UNFINISHED)
+    sites = DemoSite.objects.filter(section__asset__network=network, state__in=Job.UNFINISHED, urgency=Job.BULK)
     return {
         "photos": network.photos.filter(gap=Gap.WAITING).count(),
         "surveys": by_survey.order_by("gap", "survey")[:SHOWN],
@@ -86,9 +99,15 @@ def priority_list(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def places(request: HttpRequest, pk: int) -> JsonResponse:
-    """The assets that have a place, for the map."""
-    assets = find(request, Network, pk).assets.filter(geometry__isnull=False)
-    rows = assets.values_list("pk", "name", "kind", "geometry", "band", "grade", "gap").order_by()
+    """The assets that have a place, for the map: as they stand, or as their last survey up to a day found them."""
+    network = find(request, Network, pk)
+    assets = network.assets.filter(geometry__isnull=False)
+    rows: Any = assets.values_list("pk", "name", "kind", "geometry", "band", "grade", "gap").order_by()
+    survey_query: dict[int, str] = {}
+    if day := _day(request):
+        past = as_surveyed(network, day)
+        survey_query = {asset: f"?survey={each.survey}" for asset, each in past.items()}
+        rows = [(*row[:4], *past.get(row[0], NEVER)[1:]) for row in rows]
     label, address = cache(grade_label), reverse("asset", args=[0])
     features = [
         {
@@ -96,7 +115,7 @@ def places(request: HttpRequest, pk: int) -> JsonResponse:
             "geometry": geometry,
             "properties": {
                 "name": name,
-                "url": address.replace("/0/", f"/{asset}/"),
+                "url": address.replace("/0/", f"/{asset}/") + survey_query.get(asset, ""),
                 "kind": kind,
                 "band": band,
                 "label": label(grade, band, gap),

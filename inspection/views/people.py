@@ -24,7 +24,7 @@ from inspection.models import Membership, Network, Role, User
 from inspection.views.pages import cleaned, errors_as_messages, form_page, page, posted
 
 sign_in = auth.LoginView.as_view(
-    template_name="sign_in.html", extra_context={"has_accounts": lambda: User.objects.exists()}
+    template_name="sign_in.html", extra_context={"has_accounts": lambda: User.objects.filter(is_active=True).exists()}
 )
 invitation = auth.PasswordResetConfirmView.as_view(
     template_name="invitation.html", post_reset_login=True, success_url=reverse_lazy("home")

@@ -1,105 +1,102 @@
-"""The photo page."""
+"""The photo page, where a photo is scaled, placed and reviewed."""
 
 from typing import Any
 
 from django.db.models import Q
-from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
-from django.shortcuts import get_object_or_404, redirect
-from django.urls import reverse
-from django.utils.translation import gettext as _
+from django.http import HttpRequest, HttpResponse
 from django_tables2 import RequestConfig
 
-from inspection import photo_files, units
-from inspection.access import find, require, user_of
-from inspection.editing import photos as editing
-from inspection.forms.photos import PlacementForm, ReviewForm, ScaleForm, TwoPointForm
+from inspection.access import find
+from inspection.editing import review
+from inspection.forms.review import DefectForm, JudgementForm
+from inspection.forms.scales import CameraForm, CornersForm, RigForm, ScaleForm, SourceForm, TwoPointForm
+from inspection.grading import queue, regions
 from inspection.grading.cracks import GradedCrack, graded_cracks
-from inspection.models import Photo, Role, Section
-from inspection.views.pages import cleaned, errors_as_messages, page
+from inspection.models import Job, Photo, Role
+from inspection.models.analyses import SECOND_OPINION
+from inspection.views import photo_actions, viewer
+from inspection.views.pages import page
 from inspection.views.tables import CrackTable
 
 PER_PAGE = 100
+SAME_SPOT_M = 2
 
 
 def detail(request: HttpRequest, pk: int) -> HttpResponse:
     photo = find(request, Photo, pk)
     if request.method == "POST":
-        return _act(request, photo)
-    cracks = graded_cracks(photo, with_lines=False)
-    selected = next((each for each in cracks if str(each.crack.number) == request.GET.get("crack")), None)
+        return photo_actions.act(request, photo)
+    region = regions.counted_region(photo)
+    cracks = graded_cracks(photo, with_lines=False, region=region)
+    numbers = request.GET.get("crack", "").split(",")
+    selection = [each for each in cracks if str(each.crack.number) in numbers]
     table = RequestConfig(request, paginate={"per_page": PER_PAGE}).configure(CrackTable(cracks))
-    if selected and "page" not in request.GET:
-        table.paginate(page=list(table.data).index(selected) // PER_PAGE + 1, per_page=PER_PAGE)
+    if selection and "page" not in request.GET:
+        position = next(index for index, each in enumerate(table.data) if each is selection[0])
+        table.paginate(page=position // PER_PAGE + 1, per_page=PER_PAGE)
     siblings = Photo.objects.filter(
         Q(survey=photo.survey_id) if photo.survey_id else Q(network=photo.network_id, survey=None)
     )
+    opinion = photo.analyses.filter(method=SECOND_OPINION, state=Job.State.DONE).only("photo").order_by("pk").last()
+    role = Role.VIEWER if photo.is_frozen else photo.network.role_of(request.user)
+    upcoming = photo_actions.next_to_review(request, photo)
     return page(
         request,
         "photo.html",
         photo.network,
         photo=photo,
-        job=photo.analyses.order_by("pk").last(),
+        frozen=photo.is_frozen,
+        edits=role >= Role.CREW,
+        reviews=role >= Role.ENGINEER and photo.analysis_id,
+        job=None if photo.analysis_id else photo.analyses.filter(counts=True).order_by("pk").last(),
         table=table,
-        selected=selected,
-        viewer=_viewer(photo, cracks, selected),
-        levels=photo.scheme.level_names if photo.scheme and photo.mm_per_px else {},
+        selection=selection,
+        numbers=",".join(str(each.crack.number) for each in selection),
+        filtered_count=sum(each.status == "filtered" for each in cracks),
+        share_counted=region.area / (photo.width_px * photo.height_px),
+        viewer=viewer.settings(photo, cracks, selection, region=region, opinion=opinion, upcoming=upcoming),
+        opinion=opinion,
+        levels=photo.scheme.level_names if photo.scheme else {},
         previous=siblings.filter(pk__lt=pk).values_list("pk", flat=True).last(),
         next=siblings.filter(pk__gt=pk).values_list("pk", flat=True).first(),
-        scale_form=ScaleForm(initial={"mm_per_px": photo.mm_per_px and float(f"{photo.mm_per_px:.5g}")}),
-        points_form=TwoPointForm(),
-        placement_form=_placement_form(photo),
-        review_form=selected and _review_form(selected),
+        left=queue.waiting(photo_actions.review_scope(request, photo)).count(),
+        can_undo=review.last_step(photo) is not None,
+        exclusions=photo.exclusions.filter(ended=None).select_related("by"),
+        defects=photo.defects.filter(ended=None).select_related("by"),
+        other_times=_same_spot(photo),
+        forms=_forms(photo, selection),
     )
 
 
-def _viewer(photo: Photo, cracks: list[GradedCrack], selected: GradedCrack | None) -> dict[str, Any]:
-    length, width, mm = units.length(), units.width(), photo.mm_per_px
+def _forms(photo: Photo, selection: list[GradedCrack]) -> dict[str, Any]:
+    typed = None if photo.homography or not photo.mm_per_px else float(f"{photo.mm_per_px:.5g}")
+    said = review.said_of(selection[0]) if len(selection) == 1 else {}
+    of_photo, of_cracks = f"%s-{photo.pk}", f"%s-{photo.pk}-{'-'.join(str(e.crack.number) for e in selection[:9])}"
     return {
-        "width": photo.width_px,
-        "height": photo.height_px,
-        "tileSize": photo_files.TILE_PX,
-        "topLevel": photo_files.top_level(photo),
-        "tiles": reverse("tile", args=[photo.pk, 0, 0, 0]).removesuffix("0/0_0.jpg"),
-        "lines": reverse("lines", args=[photo.analysis_id]) if photo.analysis_id else None,
-        "ranks": "".join("x" if each.measured.rejected else str(each.rank) for each in cracks),
-        "selected": selected and selected.crack.number,
-        "units": [(length.symbol, mm / 1000 / length.size), (width.symbol, mm / width.size)] if mm else [("px", 1)],
-        "hints": [_("Click the first point."), _("Click the second point."), _("Now type the distance between them.")],
+        "scale": ScaleForm(initial={"mm_per_px": typed}, auto_id=of_photo),
+        "points": TwoPointForm(auto_id="%s-two"),
+        "corners": CornersForm(auto_id="%s-four"),
+        "camera": CameraForm(initial={"tilt_deg": photo.tilt_deg}, auto_id=of_photo),
+        "source": SourceForm(network=photo.network),
+        "rig": RigForm(auto_id="%s-rig"),
+        "placement": photo_actions.placement_form(photo),
+        "judgement": JudgementForm(scheme=photo.scheme, initial=said, auto_id=of_cracks),
+        "defect": DefectForm(auto_id=of_photo),
     }
 
 
-def _review_form(selected: GradedCrack) -> ReviewForm:
-    return ReviewForm(
-        initial={"gauge_width_mm": selected.measured.gauge_width_mm}, auto_id=f"%s-{selected.crack.number}"
+def _same_spot(photo: Photo) -> list[Photo]:
+    """From each other survey, the photo that is placed nearest, if it shows about the same spot."""
+    if photo.station_m is None or photo.section is None:
+        return []
+    station_m, reach_m = photo.station_m, max(SAME_SPOT_M, max(photo.size_mm or (0,)) / 2000)
+    near = photo.section.photos.filter(
+        station_m__range=(station_m - reach_m, station_m + reach_m),
+        offset_m__range=(photo.offset_m - reach_m, photo.offset_m + reach_m),
+    ).exclude(survey=photo.survey_id)
+    farthest_first = sorted(
+        near.select_related("survey").defer("sketch", "cells", "covered", "footprint")[:200],
+        key=lambda other: -abs((other.station_m or 0) - station_m) - abs(other.offset_m - photo.offset_m),
     )
-
-
-def _placement_form(photo: Photo, data: Any = None) -> PlacementForm:
-    sections = photo.survey.asset.sections.all() if photo.survey else Section.objects.none()
-    initial = {name: getattr(photo, name) for name in PlacementForm.base_fields}
-    return PlacementForm(data, sections=sections, initial=initial)
-
-
-def _act(request: HttpRequest, photo: Photo) -> HttpResponse:
-    action, this = request.POST.get("action"), Photo.objects.filter(pk=photo.pk)
-    require(request, photo, Role.ENGINEER if action == "review" else Role.CREW)
-    with errors_as_messages(request):
-        if action == "scale":
-            editing.change(this, **editing.typed_scale(cleaned(ScaleForm(request.POST))["mm_per_px"]))
-        elif action == "unscale":
-            editing.change(this, **editing.typed_scale(None))
-        elif action == "points":
-            form = TwoPointForm(request.POST)
-            distance_mm = cleaned(form)["distance"]
-            editing.change(this, **editing.two_point_scale(photo, form.points, distance_mm))
-        elif action == "place":
-            spot = cleaned(_placement_form(photo, request.POST))
-            editing.place(photo, spot["section"], spot["station_m"], spot["offset_m"] or 0, spot["rotation_deg"] or 0)
-        elif action == "review" and photo.analysis and request.POST.get("crack", "").isdecimal():
-            crack = get_object_or_404(photo.analysis.cracks, number=request.POST["crack"])
-            editing.review(crack, by=user_of(request), **cleaned(ReviewForm(request.POST)))
-        elif action == "retry":
-            editing.retry(photo)
-        else:
-            return HttpResponseBadRequest()
-    return redirect(request.get_full_path())
+    nearest = {other.survey.date: other for other in farthest_first if other.survey}
+    return [nearest[day] for day in sorted(nearest, reverse=True)]

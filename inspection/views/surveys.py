@@ -13,17 +13,23 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from inspection.access import find, require, user_of
-from inspection.editing import deletion
+from inspection.editing import deletion, runs, scales
 from inspection.editing import photos as editing
 from inspection.editing.assets import save_survey
 from inspection.filters import OTHER_DAY, PhotoFilter
 from inspection.forms.assets import SurveyForm
-from inspection.forms.photos import FilingForm, ScaleForm, SectionChoiceForm, SelectionForm
-from inspection.models import Asset, Condition, Gap, Network, Photo, Role, Survey
+from inspection.forms.photos import FilingForm, SectionChoiceForm, SelectionForm
+from inspection.forms.review import RunForm
+from inspection.forms.scales import ScaleForm, SourceForm
+from inspection.models import Asset, Gap, Network, Photo, Role, Survey
+from inspection.views import methods, review
 from inspection.views.pages import cleaned, errors_as_messages, form_page, page, posted
+from inspection.views.photo_actions import scale_from
 
 PER_PAGE = 48
-ROLES = dict.fromkeys(("scale", "scale-rest", "section", "file", "unfile"), Role.CREW) | {"delete": Role.ENGINEER}
+ROLES = dict.fromkeys(("scale", "scale-rest", "source", "run", "section", "file", "unfile"), Role.CREW) | {
+    "delete": Role.ENGINEER
+}
 
 
 def detail(request: HttpRequest, pk: int) -> HttpResponse:
@@ -41,7 +47,10 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         sections=sections,
         loose=survey.photos.filter(section=None).count() if sections else 0,
         skipped=survey.skipped_files.all(),
-        **_grid(request, listed),
+        frozen=survey.is_signed,
+        runs=methods.runs_of(survey),
+        **review.context(survey),
+        **_grid(request, survey.owner, listed),
     )
 
 
@@ -51,10 +60,12 @@ def tray(request: HttpRequest, pk: int) -> HttpResponse:
     if request.method == "POST":
         return _act(request, network, None, listed)
     context = {"filing": FilingForm(network=network), "skipped": network.skipped_files.filter(survey=None)}
-    return page(request, "tray.html", network, has_assets=network.assets.exists(), **context, **_grid(request, listed))
+    return page(
+        request, "tray.html", network, has_assets=network.assets.exists(), **context, **_grid(request, network, listed)
+    )
 
 
-def _grid(request: HttpRequest, listed: PhotoFilter) -> dict[str, Any]:
+def _grid(request: HttpRequest, network: Network, listed: PhotoFilter) -> dict[str, Any]:
     counts = listed.queryset.aggregate(
         all=Count("pk"),
         unscaled=Count("pk", filter=Q(mm_per_px=None)),
@@ -63,10 +74,16 @@ def _grid(request: HttpRequest, listed: PhotoFilter) -> dict[str, Any]:
         newest=Max("pk"),
         other_days=Count("pk", filter=OTHER_DAY),
     )
-    photos = Paginator(listed.qs.prefetch_related("section").defer("bookings"), PER_PAGE).get_page(
-        request.GET.get("page")
-    )
-    return {"filter": listed, "photos": photos, "counts": counts | {"done": counts["all"] - counts["waiting"]}}
+    photos = Paginator(
+        listed.qs.prefetch_related("section").defer("bookings", "cells", "covered", "footprint"), PER_PAGE
+    ).get_page(request.GET.get("page"))
+    return {
+        "filter": listed,
+        "photos": photos,
+        "counts": counts | {"done": counts["all"] - counts["waiting"]},
+        "source_form": SourceForm(network=network),
+        "run_form": RunForm(),
+    }
 
 
 def _act(request: HttpRequest, network: Network, survey: Survey | None, listed: PhotoFilter) -> HttpResponse:
@@ -78,9 +95,16 @@ def _act(request: HttpRequest, network: Network, survey: Survey | None, listed: 
         if action == "scale-rest":
             _scale(request, listed.queryset.filter(mm_per_px=None))
             return redirect(request.get_full_path())
+        if action == "run" and not request.POST.keys() & SelectionForm.base_fields.keys():
+            _run(request, listed.queryset)
+            return redirect(request.get_full_path())
         photos = cleaned(SelectionForm(request.POST, listed=listed.qs))["photos"]
         if action == "scale":
             _scale(request, photos)
+        elif action == "source":
+            _say_scaled(request, editing.change_each(photos, scale_from(SourceForm(request.POST, network=network))))
+        elif action == "run":
+            _run(request, photos)
         elif action == "delete":
             count = photos.count()
             deletion.delete_photos(photos)
@@ -96,7 +120,16 @@ def _act(request: HttpRequest, network: Network, survey: Survey | None, listed: 
 
 
 def _scale(request: HttpRequest, photos: QuerySet[Photo]) -> None:
-    count = editing.change(photos, **editing.typed_scale(cleaned(ScaleForm(request.POST))["mm_per_px"]))
+    _say_scaled(request, editing.change(photos, **scales.typed(**cleaned(ScaleForm(request.POST)))))
+
+
+def _run(request: HttpRequest, photos: QuerySet[Photo]) -> None:
+    count = runs.request(photos, cleaned(RunForm(request.POST))["method"])
+    queued = ngettext("%d photo is queued.", "%d photos are queued.", count) % count
+    messages.success(request, queued if count else _("Each photo has this run already."))
+
+
+def _say_scaled(request: HttpRequest, count: int) -> None:
     messages.success(request, ngettext("Scale set for %d photo.", "Scale set for %d photos.", count) % count)
 
 
@@ -137,12 +170,3 @@ def _form(request: HttpRequest, survey: Survey, **context: Any) -> HttpResponse:
         return survey
 
     return form_page(request, survey.owner, SurveyForm(posted(request), instance=survey), save, **context)
-
-
-def worksheet(request: HttpRequest, pk: int) -> HttpResponse:
-    condition = find(request, Condition, pk)
-    photos = condition.survey.photos.filter(section=condition.section).order_by("-worst_rank", "-widest_mm", "pk")
-    listed = Paginator(photos.defer("sketch"), PER_PAGE).get_page(request.GET.get("page"))
-    return page(
-        request, "worksheet.html", condition.network, condition=condition, rating=condition.rating, photos=listed
-    )

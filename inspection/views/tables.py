@@ -13,7 +13,7 @@ from inspection.grading.assets import WORST_FIRST
 from inspection.grading.cracks import GradedCrack
 from inspection.models import Asset
 from inspection.templatetags import figures
-from inspection.wording.severity import PATTERNS
+from inspection.wording.severity import PATTERNS, STATUSES
 
 NUMBER = {"cell": {"class": "num"}}
 WIDE_ONLY = {"cell": {"class": "wide-only"}}
@@ -63,13 +63,13 @@ class CrackTable(tables.Table):
     rank = tables.Column(gettext_lazy("Severity"), initial_sort_descending=True)
     pattern = tables.Column(gettext_lazy("Pattern"), attrs=WIDE_ONLY)
     length = tables.Column(
-        gettext_lazy("Length"), accessor="crack__length_px", attrs=NUMBER, initial_sort_descending=True
+        gettext_lazy("Length"), accessor="measured__length_px", attrs=NUMBER, initial_sort_descending=True
     )
     mean = tables.Column(
-        gettext_lazy("Mean"), accessor="crack__mean_width_px", attrs=NUMBER, initial_sort_descending=True
+        gettext_lazy("Mean"), accessor="measured__mean_width_px", attrs=NUMBER, initial_sort_descending=True
     )
     widest = tables.Column(
-        gettext_lazy("Max"), accessor="crack__max_width_px", attrs=NUMBER, initial_sort_descending=True
+        gettext_lazy("Max"), accessor="measured__max_width_px", attrs=NUMBER, initial_sort_descending=True
     )
 
     class Meta:
@@ -83,27 +83,32 @@ class CrackTable(tables.Table):
         return format_html('<a href="?crack={}">{}</a>', value, value)
 
     def render_rank(self, record: GradedCrack) -> str:
-        if record.measured.rejected:
-            return figures.tag(_("Rejected"), "unknown")
+        if record.status != "counted":
+            return figures.tag(str(STATUSES[record.status]), "unknown")
         if record.severity is None:
-            return figures.tag(_("Not graded") if record.scale else _("No scale"), 0)
+            return figures.tag(_("Not graded") if record.measured.scale else _("No scale"), 0)
         level = figures.tag(_(record.severity.level.name), record.rank)
         if record.measured.gauge_width_mm is not None:
             gauged = _("gauged %(width)s") % {"width": units.width().show(record.measured.gauge_width_mm)}
             level = format_html("{}<small>{}</small>", level, gauged)
+        if record.review:
+            return format_html('{} <span class="decided">{}</span>', level, record.review.get_verdict_display().lower())
         return format_html('{} <span class="check">{}</span>', level, _("check")) if record.severity.doubts else level
 
-    def render_pattern(self, value: str) -> str:
-        return str(PATTERNS[value])
+    def render_pattern(self, value: str, record: GradedCrack) -> str:
+        return (
+            _(record.severity.rule.name) if record.severity and record.measured.said.distress else str(PATTERNS[value])
+        )
 
     def render_length(self, value: float, record: GradedCrack) -> str:
-        return units.PIXELS.show(value) if record.length_mm is None else units.span(record.length_mm)
+        length_mm = record.measured.length_mm
+        return (units.PIXELS.show(value) if value else figures.NONE) if length_mm is None else units.span(length_mm)
 
     def render_mean(self, value: float, record: GradedCrack) -> str:
-        return _width(value, record.mean_width_mm)
+        return _width(value, record.mean_width_mm) if record.measured.length_px else figures.NONE
 
     def render_widest(self, value: float, record: GradedCrack) -> str:
-        return _width(value, record.max_width_mm)
+        return _width(value, record.max_width_mm) if record.measured.length_px else figures.NONE
 
 
 def _width(pixels: float, millimetres: float | None) -> str:

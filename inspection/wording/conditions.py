@@ -9,7 +9,7 @@ from inspection import units
 from inspection.condition import priorities
 from inspection.condition.indices import Line, Rating
 from inspection.condition.priorities import Priority, Tier
-from inspection.models import Asset, Band, Condition, Gap, Kind, Photo
+from inspection.models import Asset, Band, Condition, Gap, Kind, Photo, Survey
 
 INDEX_NAMES = {
     "pci": gettext_lazy("PCI (cracking only)"),
@@ -47,14 +47,20 @@ def label_of(record: Asset | Condition) -> str:
 
 
 def photo_label(photo: Photo) -> str:
+    if photo.urgent:
+        return _("Urgent defect")
+    if photo.overlapping == Photo.Overlapping.OUT:
+        return _("Left out")
     return _(photo.worst_level) if photo.worst_rank else photo.get_gap_display() or _("No cracks found")
 
 
 def quantity(line: Line) -> str:
     booking = line.booking
+    if "slabs" in booking:
+        return ngettext("%d slab", "%d slabs", booking["slabs"]) % booking["slabs"]
     return (
         units.length().show(booking["length_m"])
-        if booking["distress"] == "linear"
+        if line.rule.quantity == "length"
         else units.area().show(booking["area_m2"])
     )
 
@@ -62,18 +68,23 @@ def quantity(line: Line) -> str:
 def advice(condition: Condition) -> Advice | None:
     facts = condition.facts
     priority, rating = priorities.assess(facts), condition.rating
+    if priority and condition.urgent:
+        return Advice(
+            priority, str(TIERS[priority.tier]), _("Make it safe"), _("An engineer has logged an urgent defect.")
+        )
     if priority is None or rating is None:
         return None
     sentences = [_why(condition, facts, priority.tier)]
     if condition.index is None:
         sentences.append(_worst_cracks(condition, rating))
     else:
-        sentences.append(_main_distress(condition, max(rating.lines, key=lambda line: line.cost or 0, default=None)))
+        sentences.append(
+            _main_distress(condition, max(rating.lines, key=lambda line: line.cost or line.level.rank, default=None))
+        )
         if condition.worst_rank > max((line.level.rank for line in rating.lines), default=0):
             sentences.append(_unbooked(condition))
     if condition.to_check:
-        check = ngettext("%d crack is to be checked.", "%d cracks are to be checked.", condition.to_check)
-        sentences.append(check % condition.to_check)
+        sentences.append(_to_check(condition.to_check))
     return Advice(priority, str(TIERS[priority.tier]), _action(facts, priority.tier), " ".join(filter(None, sentences)))
 
 
@@ -83,17 +94,17 @@ def _worst_cracks(condition: Condition, rating: Rating) -> str:
         return _unbooked(condition)
     figures = {
         "length": units.span(1000 * sum(line.booking["length_m"] for line in worst)),
-        "level": _(rating.grade),
+        "level": _(worst[0].level.name),
         "width": units.width().show(condition.widest_mm, digits=2),
     }
     if worst[0].rule.level_for(condition.widest_mm).rank < condition.worst_rank:
-        return _("%(length)s of cracking is %(level)s by its close spacing; the widest is %(width)s.") % figures
+        return _("%(length)s of cracking is %(level)s by its spacing or as judged; the widest is %(width)s.") % figures
     return _("%(length)s of %(level)s cracking seen; the widest is %(width)s.") % figures
 
 
 def _unbooked(condition: Condition) -> str:
     level = _(condition.scheme.level_names[condition.worst_rank]) if condition.scheme else ""
-    return _("A crack gauged as %(level)s is in no quantity, as its photo has no scale.") % {"level": level}
+    return _("A crack gauged or judged as %(level)s is in no quantity, as its photo has no scale.") % {"level": level}
 
 
 def _main_distress(condition: Condition, line: Line | None) -> str:
@@ -109,8 +120,10 @@ def _main_distress(condition: Condition, line: Line | None) -> str:
 
 def _why(condition: Condition, facts: priorities.Facts, tier: Tier) -> str:
     if tier == Tier.SAFETY:
+        if facts.worst_rank == 4:
+            return _("An engineer has judged that it warrants a structural review.")
         if facts.kind == Kind.RUNWAY:
-            return _("Cracks this wide on a runway may shed loose pieces.")
+            return _("Such cracks on a runway may shed loose pieces.")
         return _("Such cracks in prestressed concrete may expose the strands.")
     if facts.index is None or facts.critical_index is None:
         return ""
@@ -143,3 +156,29 @@ def _action(facts: priorities.Facts, tier: Tier) -> str:
     if facts.kind == Kind.BRIDGE:
         return _("Find the cause, then inject")
     return _("Patch or resurface") if facts.material == "asphalt" else _("Repair or replace slabs")
+
+
+def status(survey: Survey) -> str:
+    return _("Signed off") if survey.is_signed else _("Provisional")
+
+
+def review_reason(photo: Photo) -> str:
+    reasons = []
+    if count := len(photo.disputes.get("missed", ())):
+        missed = ngettext(
+            "vgg16 sees %d crack that was not traced.", "vgg16 sees %d cracks that were not traced.", count
+        )
+        reasons.append(missed % count)
+    if count := len(photo.disputes.get("doubted", ())):
+        reasons.append(
+            ngettext("vgg16 does not see %d traced crack.", "vgg16 does not see %d traced cracks.", count) % count
+        )
+    if photo.to_check:
+        reasons.append(_to_check(photo.to_check))
+    if photo.worst_rank > 1 and not reasons:
+        reasons.append(_("A crack is %(level)s.") % {"level": _(photo.worst_level)})
+    return " ".join(reasons) or _("Nothing flagged.")
+
+
+def _to_check(count: int) -> str:
+    return ngettext("%d crack is to be checked.", "%d cracks are to be checked.", count) % count

@@ -19,6 +19,19 @@ PATTERNS = {
     "block": gettext_lazy("Block"),
     "alligator": gettext_lazy("Alligator"),
 }
+STATUSES = {
+    "rejected": gettext_lazy("Rejected"),
+    "filtered": gettext_lazy("Set aside"),
+    "outside": gettext_lazy("Not counted here"),
+}
+ENGINEERS_BASES = {
+    "judged": gettext_lazy("%(distress)s: the engineer judges it %(level)s."),
+    "sealed": gettext_lazy("%(distress)s: it is soundly sealed, so %(level)s."),
+    "spalling": gettext_lazy("%(distress)s: its edges have spalled, so %(level)s."),
+    "rebooked": gettext_lazy(
+        "%(distress)s: %(level)s, as its width would be as a linear crack. Judge it to change that."
+    ),
+}
 QUALITIES = {
     "ok": gettext_lazy("Usable"),
     "blurred": gettext_lazy("Blurred"),
@@ -31,6 +44,9 @@ QUALITIES = {
 def rule_fired(severity: Severity) -> str:
     """Such as "Block cracking (3): width 12 mm is from 10 mm, up to 75 mm, so Medium"."""
     rule, level, width = severity.rule, severity.level, units.width()
+    names = {"distress": f"{_(rule.name)} ({rule.code})" if rule.code else _(rule.name), "level": _(level.name)}
+    if severity.basis in ENGINEERS_BASES:
+        return str(ENGINEERS_BASES[severity.basis] % names)
     show = (lambda count: f"{count:.0f}") if severity.basis == "pieces" else width.show
     value = show(severity.value)
     if any(each.limit not in (None, severity.value) and show(each.limit or 0) == value for each in rule.levels):
@@ -49,9 +65,8 @@ def rule_fired(severity: Severity) -> str:
             upper = _("up to %(limit)s") if level.under is None else _("under %(limit)s")
             limits.append(upper % {"limit": show(level.limit)})
     return _("%(distress)s: %(basis)s %(value)s is %(limits)s, so %(level)s.") % {
-        "distress": f"{_(rule.name)} ({rule.code})" if rule.code else _(rule.name),
+        **names,
         "basis": {"width": _("width"), "pieces": _("piece count"), "spacing": _("spacing")}[severity.basis],
         "value": value,
         "limits": _(" and ").join(limits),
-        "level": _(level.name),
     }

@@ -1,10 +1,10 @@
 // An asset's drawing, with its photos and their cracks in place. Map coordinates are [metres across, station].
-import { element, roundStep, tone, Widget } from "./dom.js";
+import { divisions, hatching, inPlace } from "./crack-map-layers.js";
+import { element, roundStep, svg, tone, Widget } from "./dom.js";
 import { complain, csrfToken, refresh } from "./live.js";
 
 const MARGIN = { x: 56, top: 52, bottom: 44 };
 const SMALLEST_PICTURE_PX = 34;
-const SVG = "http://www.w3.org/2000/svg";
 
 /** Sections that share stations, such as a span's deck and its girders, go in rows one below the other. */
 function layOut(sections) {
@@ -34,14 +34,8 @@ function stretched(leastAcross) {
 }
 
 function picture(photo) {
-  const sketch = document.createElementNS(SVG, "svg");
-  sketch.setAttribute("viewBox", `0 0 ${photo.box.join(" ")}`);
-  sketch.classList.add("sketch");
-  for (const [rank, d] of photo.sketch) {
-    const path = sketch.appendChild(document.createElementNS(SVG, "path"));
-    path.setAttribute("d", d);
-    path.classList.add(`tone-${rank}`);
-  }
+  const paths = photo.sketch.map(([rank, d]) => svg("path", { d, class: `tone-${rank}` }));
+  const sketch = svg("svg", { viewBox: `0 0 ${photo.box.join(" ")}`, class: "sketch" }, ...paths);
   const image = photo.thumbnail ? element("img", { src: photo.thumbnail, alt: "", draggable: false }) : "";
   const frame = element("div", { className: `tone-${photo.tone}` }, image, sketch);
   frame.style.rotate = `${90 + photo.rotation}deg`; // stations run to the right
@@ -57,8 +51,9 @@ class CrackMap extends Widget {
     this.map = L.map(this, { crs, ...options, scrollWheelZoom: false, wheelPxPerZoomLevel: 40 });
     this.map.on("focus", () => this.map.scrollWheelZoom.enable()).on("blur", () => this.map.scrollWheelZoom.disable());
     [this.shapes, this.labels] = [L.layerGroup().addTo(this.map), L.layerGroup().addTo(this.map)];
+    this.append(hatching());
     this.prompt = this.appendChild(element("p", { className: "map-note", hidden: true }, this.dataset.prompt));
-    this.map.on("zoomend", () => this.drawShapes()).on("moveend", () => this.drawLabels());
+    this.map.on("zoomend", () => this.drawShapes()).on("moveend", () => this.moved());
     this.map.on("click", ({ latlng }) => this.placing && this.place(this.placing, latlng));
     document.addEventListener("click", ({ target }) => target.dataset.place && this.ask({ id: target.dataset.place, section: Number(target.dataset.section) }));
     document.addEventListener("keydown", ({ key }) => key === "Escape" && this.ask(null));
@@ -78,6 +73,18 @@ class CrackMap extends Widget {
     this.drawLabels();
   }
 
+  /** A survey with too many photos to draw at once gets the worst of those in view. */
+  async moved() {
+    this.drawLabels();
+    const { dots, more } = this.drawing;
+    if (!dots.length) return;
+    const view = (this.asked = this.map.getBounds().pad(0.2));
+    const { photos } = await (await fetch(`${more}?start=${view.getWest()}&end=${view.getEast()}`)).json();
+    if (this.asked !== view) return;
+    this.drawing.photos = photos;
+    this.drawShapes();
+  }
+
   drawShapes() {
     const { sections, photos, dots } = this.drawing;
     const centres = new Map(sections.map((section) => [section.id, section.centre]));
@@ -85,6 +92,7 @@ class CrackMap extends Widget {
     for (const { start, end, width, centre, band } of sections) {
       const style = { color: "#56616f", weight: 1, fillColor: tone(band), fillOpacity: band === "unknown" ? 0.1 : 0.16, interactive: false };
       L.rectangle([[centre - width / 2, start], [centre + width / 2, end]], style).addTo(this.shapes);
+      L.rectangle([[centre - width / 2, start], [centre + width / 2, end]], { stroke: false, fillColor: "url(#unseen)", fillOpacity: 1, interactive: false }).addTo(this.shapes);
       L.polyline([[centre, start], [centre, end]], { color: "#98a2b1", weight: 1, dashArray: "10 8", interactive: false }).addTo(this.shapes);
     }
     for (const [section, station, offset, rank] of dots) {
@@ -93,8 +101,9 @@ class CrackMap extends Widget {
     }
     const scale = 2 ** this.map.getZoom();
     const roomy = Math.max(SMALLEST_PICTURE_PX, Math.min(112, (this.drawing.length * scale) / (1.6 * photos.length)));
+    for (const photo of photos) for (const layer of inPlace(photo, centres.get(photo.section))) layer.addTo(this.shapes);
     for (const [index, photo] of photos.entries()) {
-      const side = Math.max(photo.side * scale, roomy);
+      const side = photo.toSection ? SMALLEST_PICTURE_PX : Math.max(photo.side * scale, roomy);
       const iconSize = photo.box.map((each) => (each / Math.max(...photo.box)) * side);
       const icon = L.divIcon({ className: "picture", html: picture(photo), iconSize });
       const options = { icon, title: photo.title, draggable: Boolean(this.dataset.saveUrl), riseOnHover: true, zIndexOffset: 500 - index };
@@ -112,6 +121,7 @@ class CrackMap extends Widget {
     const view = this.map.getBounds();
     const label = (at, icon) => L.marker(at, { icon: L.divIcon(icon), interactive: false, keyboard: false }).addTo(this.labels);
     this.labels.clearLayers();
+    for (const section of sections) for (const layer of divisions(section, view, scale)) layer.addTo(this.labels);
     for (const { name, band, label: grade, start, end, centre, width } of sections) {
       const from = Math.max(start, view.getWest() + 50 / scale);
       if ((end - from) * scale < 36 || from > view.getEast()) continue;

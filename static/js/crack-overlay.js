@@ -1,5 +1,8 @@
-// Draws centre lines over the viewer, and finds the one under the pointer. Geometry is in the photo's pixels.
-import { roundStep, tone } from "./dom.js";
+// Draws over the viewer, and finds the crack under the pointer. Geometry is in the photo's pixels.
+import { distanceToSegment, roundStep, tone } from "./dom.js";
+
+const MARKER = "#ffc23d";
+const UNCOUNTED = { x: ["#c9d1db", 1.5, [2, 5]], f: ["#ffe066", 2, [6, 5]], o: ["#ffffffa0", 1.2] };
 
 function pathOf(lines, { closed = false } = {}) {
   const path = new Path2D();
@@ -10,69 +13,72 @@ function pathOf(lines, { closed = false } = {}) {
   return path;
 }
 
-function distanceToSegment([x, y], [ax, ay], [bx, by]) {
-  const [dx, dy] = [bx - ax, by - ay];
-  const along = Math.max(0, Math.min(1, ((x - ax) * dx + (y - ay) * dy) / (dx * dx + dy * dy || 1)));
-  return Math.hypot(x - ax - along * dx, y - ay - along * dy);
-}
+export const boxCorners = ([left, top, right, bottom]) => [[left, top], [right, top], [right, bottom], [left, bottom]];
 
 export class CrackOverlay {
-  lines = [];
+  lines = new Map();
   paths = new Map();
-  visible = true;
-  ruler = [];
+  shown = { cracks: true, heat: false };
+  heat = new Image();
 
   constructor(canvas) {
     this.canvas = canvas;
-    this.colours = Object.fromEntries([0, 1, 2, 3].map((rank) => [rank, tone(rank)]));
+    this.styles = { ...UNCOUNTED, ...Object.fromEntries([0, 1, 2, 3, 4].map((rank) => [rank, [tone(rank), 2.2]])) };
   }
 
-  /** `ranks` has one character per crack: 0 to 3, or x if it was rejected. */
-  set({ cracks, nets }, ranks) {
-    this.lines = cracks;
+  /** `marks` has one character per crack number: a rank, a key of UNCOUNTED, or a dash for none. */
+  set({ cracks, nets }, { marks, drawn }) {
+    const numbered = [...marks].map((mark, index) => [index + 1, drawn[index + 1] ?? cracks[index], mark]).filter(([, , mark]) => mark !== "-");
+    this.lines = new Map(numbered);
     this.nets = pathOf(nets, { closed: true });
-    this.paths = new Map([..."x0123"].map((rank) => [rank, pathOf(cracks.filter((_, index) => ranks[index] === rank))]));
+    this.paths = new Map([..."oxf01234"].map((kind) => [kind, pathOf(numbered.filter(([, , mark]) => mark === kind).map(([, points]) => points))]));
   }
 
   /** The number of the nearest crack within `reach`, or null. */
   crackAt(point, reach) {
     let found = null;
-    this.lines.forEach((points, index) => {
+    for (const [number, points] of this.shown.cracks ? this.lines : []) {
       for (let i = 1; i < points.length; i++) {
         const distance = distanceToSegment(point, points[i - 1], points[i]);
-        if (distance < reach) [reach, found] = [distance, index + 1];
+        if (distance < reach) [reach, found] = [distance, number];
       }
-    });
-    return this.visible ? found : null;
+    }
+    return found;
   }
 
-  draw({ origin, zoom, highlighted, units }) {
+  draw({ origin, zoom, width, height, region, outline, missed, highlighted, sketch, units }) {
     const { canvas } = this;
     const ratio = devicePixelRatio;
     [canvas.width, canvas.height] = [canvas.clientWidth * ratio, canvas.clientHeight * ratio];
     const pen = Object.assign(canvas.getContext("2d"), { lineJoin: "round", lineCap: "round" });
-    const stroke = (path, colour, width, dashes = []) => {
+    const stroke = (path, colour, thickness, dashes = []) => {
       pen.setLineDash(dashes.map((each) => each / zoom));
-      Object.assign(pen, { strokeStyle: colour, lineWidth: width / zoom }).stroke(path);
+      Object.assign(pen, { strokeStyle: colour, lineWidth: thickness / zoom }).stroke(path);
     };
     pen.setTransform(zoom * ratio, 0, 0, zoom * ratio, origin.x * ratio, origin.y * ratio);
-    if (this.visible && this.nets) {
+    if (this.shown.heat && this.heat.naturalWidth) pen.drawImage(this.heat, -0.5, -0.5, width, height);
+    if (this.shown.cracks && this.nets) {
       stroke(this.nets, "#ffffffb0", 1, [5, 5]);
-      for (const number of highlighted) if (this.lines[number - 1]) stroke(pathOf([this.lines[number - 1]]), zoom > 2 ? "#ffffff60" : "#ffffffe0", 7);
-      for (const [rank, path] of this.paths) {
-        if (rank === "x") stroke(path, "#c9d1db", 1.5, [2, 5]);
-        else stroke(path, this.colours[rank], 2.2);
-      }
+      stroke(pathOf(highlighted.map((number) => this.lines.get(number) ?? [])), zoom > 2 ? "#ffffff60" : "#ffffffe0", 7);
+      for (const [mark, path] of this.paths) stroke(path, ...this.styles[mark]);
+      if (region) Object.assign(pen, { fillStyle: "#17222f90" }).fill(pathOf([boxCorners([-0.5, -0.5, width - 0.5, height - 0.5]), ...region], { closed: true }), "evenodd");
+      if (outline) stroke(pathOf([outline], { closed: true }), "#f0e442", 1.5);
+      stroke(pathOf(missed.map(boxCorners), { closed: true }), "#ff7bd5", 2, [8, 5]);
     }
-    const ends = pathOf(this.ruler.map(([x, y]) => [[x, y], [x + 0.01 / zoom, y]]));
-    stroke(pathOf([this.ruler]), "#ffc23d", 2);
-    stroke(ends, "#17222f", 12);
-    stroke(ends, "#ffc23d", 8);
+    if (sketch) {
+      const handles = pathOf(sketch.points.map(([x, y]) => [[x, y], [x + 0.01 / zoom, y]]));
+      stroke(pathOf([sketch.points], sketch), MARKER, 2);
+      stroke(handles, "#17222f", 12);
+      stroke(handles, MARKER, 8);
+    }
+    pen.setTransform(ratio, 0, 0, ratio, 0, 0);
+    this.drawScaleBar(pen, zoom, units);
+  }
 
+  drawScaleBar(pen, zoom, units) {
     const [unit, unitsPerPixel] = units.find(([, each]) => (60 / zoom) * each > 0.5) ?? units.at(-1);
     const span = roundStep((60 / zoom) * unitsPerPixel);
-    const [length, bottom] = [(span / unitsPerPixel) * zoom, canvas.clientHeight - 12];
-    pen.setTransform(ratio, 0, 0, ratio, 0, 0);
+    const [length, bottom] = [(span / unitsPerPixel) * zoom, this.canvas.clientHeight - 12];
     Object.assign(pen, { fillStyle: "#17222fcc" }).fillRect(8, bottom - 24, length + 16, 30);
     Object.assign(pen, { fillStyle: "white", font: "12px Inter, sans-serif" }).fillRect(16, bottom - 3, length, 3);
     pen.fillText(`${Number(span.toPrecision(2))} ${unit}`, 16, bottom - 9);

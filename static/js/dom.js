@@ -5,6 +5,13 @@ export function element(tag, properties = {}, ...children) {
   return made;
 }
 
+export function svg(tag, attributes, ...children) {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  made.append(...children);
+  return made;
+}
+
 /** A colour of the severity palette in tones.css. */
 export function tone(name) {
   return getComputedStyle(document.documentElement).getPropertyValue(`--tone-${name}`).trim();
@@ -30,4 +37,10 @@ export class Widget extends HTMLElement {
   }
 
   update() {}
+}
+
+export function distanceToSegment([x, y], [ax, ay], [bx, by]) {
+  const [dx, dy] = [bx - ax, by - ay];
+  const along = Math.max(0, Math.min(1, ((x - ax) * dx + (y - ay) * dy) / (dx * dx + dy * dy || 1)));
+  return Math.hypot(x - ax - along * dx, y - ay - along * dy);
 }

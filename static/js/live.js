@@ -7,8 +7,22 @@ const edited = new Set();
 const POLL_MS = { least: 500, most: 3000 };
 let latest = 0;
 let saving = 0;
+const pending = new Set();
 let failures = 0;
 let leaving = false;
+let hasMoved = false;
+
+export const isBusy = () => pending.size > 0;
+
+/** Resolves once the page shows the outcome of all that the user has done. */
+export async function settled() {
+  while (isBusy()) await Promise.allSettled(pending);
+}
+
+function track(promise) {
+  pending.add(promise);
+  return promise.finally(() => pending.delete(promise));
+}
 
 const pageOf = async (response) => new DOMParser().parseFromString(await response.text(), "text/html");
 
@@ -23,7 +37,7 @@ function morph(page, { keepTyping }) {
       return false;
     },
     beforeAttributeUpdated(name, node) {
-      const typed = edited.has(node.closest("select") ?? node) || node.matches("[type=checkbox]") || node.closest("#two-points");
+      const typed = edited.has(node.closest("select") ?? node) || node.matches("[type=checkbox]") || (node.closest(".asked") && node.name !== "step");
       const usersOwn = name === "value" ? !node.matches("option, [type=checkbox]") : ["checked", "selected"].includes(name);
       return name !== "open" && !(keepTyping && typed && usersOwn);
     },
@@ -36,11 +50,31 @@ function morph(page, { keepTyping }) {
   return true;
 }
 
-export async function refresh() {
-  const mine = ++latest;
-  const response = await fetch(location.href);
-  const page = await pageOf(response);
-  if (mine === latest && !saving && response.ok) morph(page, { keepTyping: true });
+export function refresh({ awaited = false } = {}) {
+  const work = async () => {
+    const mine = ++latest;
+    const response = await fetch(location.href);
+    const page = await pageOf(response);
+    if (mine === latest && !saving && response.ok) morph(page, { keepTyping: true });
+  };
+  return awaited ? track(work()) : work();
+}
+
+/** Show the page that an answer has led to: in place if it is this one or the next photo, or else by loading it. */
+function arrive(response, page, { keepTyping }) {
+  const isSame = new URL(response.url).pathname === location.pathname;
+  if (!isSame && !(page.querySelector("photo-viewer") && main.querySelector("photo-viewer"))) return location.assign(response.url), true;
+  if (!isSame) hasMoved = true;
+  history[isSame ? "replaceState" : "pushState"](null, "", response.url + (isSame ? location.hash : ""));
+  document.title = page.title;
+  return morph(page, { keepTyping });
+}
+
+async function visit(url) {
+  const response = await fetch(url).catch(() => null);
+  latest += 1;
+  edited.clear();
+  if (!response?.ok || !arrive(response, await pageOf(response), { keepTyping: false })) location.assign(url);
 }
 
 export function complain(text = messages.dataset.unsaved) {
@@ -57,7 +91,7 @@ async function poll(wait) {
     if (!document.hidden) {
       const { revision } = await (await fetch(main.dataset.revisionUrl)).json();
       changed = String(revision) !== main.dataset.revision;
-      if (changed) await refresh();
+      if (changed && !isBusy()) await refresh();
     }
     failures = 0;
   } catch {
@@ -75,7 +109,7 @@ async function submitInPlace(form, submitter) {
     const page = await pageOf(response);
     latest += 1;
     const refused = Boolean(page.querySelector("#messages .error"));
-    if (!response.ok || !morph(page, { keepTyping: refused })) complain();
+    if (!response.ok || response.url.includes("/sign-in/") || !arrive(response, page, { keepTyping: refused })) complain();
     else if (!refused) {
       edited.clear();
       document.activeElement.blur();
@@ -93,7 +127,7 @@ document.addEventListener("submit", (event) => {
   if (leaving || (question && !confirm(question))) event.preventDefault();
   else if ("inline" in event.target.dataset) {
     event.preventDefault();
-    submitInPlace(event.target, event.submitter);
+    if (!saving) track(submitInPlace(event.target, event.submitter));
   } else {
     leaving = true; // a second click must not make a second record
     setTimeout(() => (leaving = false), 10_000);
@@ -102,7 +136,14 @@ document.addEventListener("submit", (event) => {
 addEventListener("pageshow", () => (leaving = false));
 document.addEventListener("input", (event) => edited.add(event.target));
 document.addEventListener("change", (event) => event.target.closest("[data-submit-on-change]")?.submit());
+document.addEventListener("change", ({ target }) => target.matches("[data-submit-on-choice] select") && target.form.requestSubmit());
+addEventListener("popstate", () => hasMoved && location.reload());
 document.addEventListener("click", (event) => {
+  const link = event.target.closest("[data-visit]");
+  if (link && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
+    event.preventDefault();
+    track(visit(link.href));
+  }
   for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(event.target);
   event.target.closest("#messages p")?.remove();
 });

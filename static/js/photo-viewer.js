@@ -1,7 +1,9 @@
-// The deep-zoom viewer, linked to the table of cracks. The selected crack is part of the page's address.
-import { CrackOverlay } from "./crack-overlay.js";
+// The deep-zoom viewer, linked to the table of cracks. The selected cracks are part of the page's address.
+import { boxCorners, CrackOverlay } from "./crack-overlay.js";
 import { Widget } from "./dom.js";
 import { refresh } from "./live.js";
+import { Tool } from "./photo-tools.js";
+import { listen } from "./review-keys.js";
 
 const REACH_PX = 12;
 const LEAST_FRAME_PX = 500;
@@ -10,8 +12,8 @@ class PhotoViewer extends Widget {
   static observedAttributes = ["data-view"];
 
   start() {
-    const { width, height, tileSize, topLevel, tiles } = JSON.parse(this.dataset.view);
     this.overlay = new CrackOverlay(this.querySelector(":scope > canvas"));
+    this.overlay.heat.onload = () => this.draw();
     this.viewer = OpenSeadragon({
       element: this.querySelector(".picture"),
       drawer: "canvas",
@@ -21,27 +23,49 @@ class PhotoViewer extends Widget {
       visibilityRatio: 1,
       animationTime: 0.3,
       zoomPerScroll: 1.35,
-      gestureSettingsMouse: { clickToZoom: false, dblClickToZoom: true },
-      tileSources: { width, height, tileSize, minLevel: 0, maxLevel: topLevel, getTileUrl: (level, x, y) => `${tiles}${level}/${x}_${y}.jpg` },
+      gestureSettingsMouse: { clickToZoom: false, dblClickToZoom: false },
     });
-    this.viewer.addHandler("update-viewport", () => this.draw());
-    this.viewer.addHandler("canvas-click", (event) => event.quick && this.clicked(event.position));
+    const on = (name, handler) => this.viewer.addHandler(name, (event) => (handler(event), this.draw()));
+    on("update-viewport", () => {});
+    on("tile-loaded", () => (this.hasPixels = true));
+    on("canvas-press", ({ position }) => this.tool?.pressed(this.inPhoto(position)));
+    on("canvas-drag", (event) => (event.preventDefaultAction = Boolean(this.tool?.dragged(this.inPhoto(event.position)))));
+    on("canvas-release", () => this.tool?.released());
+    on("canvas-click", (event) => event.quick && this.clicked(event));
+    on("canvas-double-click", ({ position }) => (this.tool ? this.tool.isOpenEnded && this.tool.finish() : this.zoomBy(2, position)));
     this.addEventListener("pointermove", (event) => event.buttons || this.hover(this.crackAt(this.pointer(event))));
     document.addEventListener("click", (event) => this.pageClicked(event));
     document.addEventListener("pointerover", ({ target }) => this.contains(target) || this.hover(Number(target.closest("[data-crack]")?.dataset.crack)));
-    document.addEventListener("keydown", (event) => this.keyed(event), { capture: true });
-    document.addEventListener("refreshed", () => this.markRow());
-    document.addEventListener("saved", () => this.measure(false));
+    document.addEventListener("refreshed", () => this.markPage());
+    document.addEventListener("saved", () => this.useTool(null));
+    listen(this);
   }
 
   async update() {
-    const before = this.view;
-    this.view = JSON.parse(this.dataset.view);
-    this.selected = this.view.selected;
-    if (before?.lines !== this.view.lines) this.found = fetch(this.view.lines).then((response) => response.json());
-    if (before?.ranks !== this.view.ranks) this.overlay.set(await this.found, this.view.ranks);
-    this.markRow({ reveal: true });
+    const [before, view] = [this.view, JSON.parse(this.dataset.view)];
+    [this.view, this.selected] = [view, view.selected];
+    if (before?.tiles !== view.tiles) this.open();
+    if (before?.heat !== view.heat) this.overlay.heat.src = view.heat ?? "";
+    if (before?.lines !== view.lines) this.found = fetch(view.lines).then((response) => response.json());
+    const found = await this.found;
+    if (this.view !== view) return;
+    this.overlay.set(found, view);
+    this.hasLines = true;
+    this.markPage({ reveal: true });
     this.draw();
+    if (String(before?.upcoming) !== String(view.upcoming)) for (const url of view.upcoming) fetch(url, { priority: "low" }).then((response) => response.blob(), () => {});
+  }
+
+  open() {
+    const { width, height, tileSize, topLevel, tiles } = this.view;
+    this.hasPixels = this.hasLines = false;
+    this.overlay.set({ cracks: [], nets: [] }, { marks: "", drawn: {} });
+    this.viewer.open({ width, height, tileSize, minLevel: 0, maxLevel: topLevel, getTileUrl: (level, x, y) => `${tiles}${level}/${x}_${y}.jpg` });
+    this.useTool(null);
+  }
+
+  get isShowing() {
+    return this.hasPixels && this.hasLines;
   }
 
   /** Where the centre of the photo's first pixel is on screen, and screen pixels per photo pixel. */
@@ -52,7 +76,8 @@ class PhotoViewer extends Widget {
   }
 
   draw() {
-    if (this.viewer.isOpen()) this.overlay.draw({ ...this.view, ...this.frame, highlighted: [this.selected, this.hovered] });
+    const marked = { highlighted: [...this.selected, this.hovered], sketch: this.tool?.sketch };
+    if (this.viewer.isOpen()) this.overlay.draw({ ...this.view, ...this.frame, ...marked });
   }
 
   pointer({ clientX, clientY }) {
@@ -62,11 +87,12 @@ class PhotoViewer extends Widget {
 
   inPhoto({ x, y }) {
     const { origin, zoom } = this.frame;
-    return [(x - origin.x) / zoom, (y - origin.y) / zoom];
+    const within = (value, side) => Math.round(Math.max(-0.5, Math.min(value, side - 0.5)) * 10) / 10;
+    return [within((x - origin.x) / zoom, this.view.width), within((y - origin.y) / zoom, this.view.height)];
   }
 
   crackAt(position) {
-    return this.matches(".measuring") ? null : this.overlay.crackAt(this.inPhoto(position), REACH_PX / this.frame.zoom);
+    return this.tool ? null : this.overlay.crackAt(this.inPhoto(position), REACH_PX / this.frame.zoom);
   }
 
   hover(number) {
@@ -76,23 +102,39 @@ class PhotoViewer extends Widget {
     this.draw();
   }
 
-  clicked(position) {
-    if (this.matches(".measuring")) this.addPoint(this.inPhoto(position));
-    else if (this.crackAt(position) !== this.selected) this.select(this.crackAt(position));
+  clicked({ position, shift }) {
+    if (this.tool) this.tool.clicked(this.inPhoto(position));
+    else this.select(this.crackAt(position), { add: shift });
   }
 
-  select(number, { zoomTo = false } = {}) {
-    this.selected = number;
+  select(number, { add = false, zoomTo = false } = {}) {
+    const others = add ? this.selected.filter((each) => each !== number) : [];
+    this.selected = !number || (add && this.selected.includes(number)) ? others : [...others, number];
+    this.last = number;
     const url = new URL(location);
-    if (number) {
-      url.searchParams.set("crack", number);
+    url.searchParams.delete("crack");
+    if (this.selected.length) {
+      url.searchParams.set("crack", this.selected);
       url.searchParams.delete("page");
-    } else url.searchParams.delete("crack");
+    }
+    if (zoomTo && number) this.zoomTo(this.selected.flatMap((each) => this.overlay.lines.get(each)));
+    if (url.href === location.href) return;
     history.replaceState(null, "", url);
-    if (zoomTo) this.zoomTo(this.overlay.lines[number - 1]);
-    this.markRow({ reveal: true });
+    this.markPage({ reveal: true });
     this.draw();
-    refresh().then(() => this.markRow({ reveal: true }));
+    refresh({ awaited: true }).then(() => this.markPage({ reveal: true }));
+  }
+
+  stepThrough(step, { add }) {
+    const numbers = [...document.querySelectorAll("[data-crack]")].map((row) => Number(row.dataset.crack));
+    const from = this.selected.includes(this.last) ? this.last : this.selected[0];
+    const next = numbers[numbers.indexOf(from) + step];
+    if (next) this.select(next, { add, zoomTo: true });
+  }
+
+  zoomBy(factor, position) {
+    const { viewport } = this.viewer;
+    viewport.zoomBy(factor, position && viewport.pointFromPixel(position, true)).applyConstraints();
   }
 
   zoomTo(points) {
@@ -105,72 +147,50 @@ class PhotoViewer extends Widget {
     this.viewer.viewport.fitBoundsWithConstraints(this.viewer.viewport.imageToViewportRectangle(left, top, width, height));
   }
 
-  markRow({ reveal = false } = {}) {
-    document.querySelector("[data-crack][aria-current]")?.removeAttribute("aria-current");
-    const row = document.getElementById(`crack-${this.selected}`);
-    row?.setAttribute("aria-current", "true");
-    if (reveal && innerWidth > 900) row?.scrollIntoView({ block: "nearest" });
+  /** The page's rows and buttons show the viewer's state. */
+  markPage({ reveal = false } = {}) {
+    for (const row of document.querySelectorAll("[data-crack]")) row.ariaCurrent = this.selected.includes(Number(row.dataset.crack)) ? "true" : null;
+    for (const button of document.querySelectorAll("[data-show]")) button.ariaPressed = this.overlay.shown[button.dataset.show];
+    for (const button of document.querySelectorAll("[data-tool]")) button.ariaPressed = button.dataset.tool === this.tool?.name;
+    if (reveal && innerWidth > 900) document.getElementById(`crack-${this.selected.at(-1)}`)?.scrollIntoView({ block: "nearest" });
   }
 
-  measure(on) {
-    this.overlay.ruler = [];
-    this.classList.toggle("measuring", on);
-    if (on) this.scrollIntoView({ block: "nearest" });
-    this.showProgress();
-  }
-
-  addPoint(point) {
-    const ruler = (this.overlay.ruler = [...(this.overlay.ruler.length === 1 ? this.overlay.ruler : []), point]);
-    this.showProgress();
-    if (ruler.length < 2) return;
-    const { elements } = document.getElementById("two-points");
-    [elements.x1.value, elements.y1.value, elements.x2.value, elements.y2.value] = ruler.flat();
-    setTimeout(() => elements.distance.focus());
-  }
-
-  showProgress() {
-    const count = this.overlay.ruler.length;
-    Object.assign(this.querySelector(".hint"), { hidden: !this.matches(".measuring"), textContent: this.view.hints[count] });
-    this.classList.toggle("measured", count === 2);
+  useTool(button) {
+    this.tool = button && button.dataset.tool !== this.tool?.name ? new Tool(this, button) : null;
+    delete this.dataset.asking;
+    this.classList.toggle("drawing", Boolean(this.tool));
+    this.querySelector(".hint").hidden = !this.tool;
+    this.querySelector("[data-do=finish]").hidden = !this.tool?.isOpenEnded;
+    this.say(this.tool?.hint ?? "");
+    if (this.tool) this.scrollIntoView({ block: "nearest" });
+    this.markPage();
     this.draw();
   }
 
-  pageClicked(event) {
-    const { viewport } = this.viewer;
-    const button = event.target.closest("[data-do]");
-    const actions = {
-      in: () => viewport.zoomBy(1.6).applyConstraints(),
-      out: () => viewport.zoomBy(1 / 1.6).applyConstraints(),
-      fit: () => viewport.goHome(),
-      measure: () => this.measure(true),
-      overlay: () => (button.ariaPressed = this.overlay.visible = !this.overlay.visible),
-    };
-    if (button) {
-      actions[button.dataset.do]();
-      this.draw();
-    }
-    const row = event.target.closest("[data-crack]");
-    if (row) {
-      event.preventDefault();
-      this.select(Number(row.dataset.crack), { zoomTo: true });
-    }
+  say(text) {
+    this.querySelector(".hint span").textContent = text;
   }
 
-  keyed(event) {
-    if (event.key === "Escape") return this.measure(false);
-    if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, select, textarea")) return;
-    const key = event.key.toLowerCase();
-    const step = { j: 1, k: -1 }[key];
-    const button = document.querySelector(`[data-key="${CSS.escape(key)}"]`);
-    if (step) {
-      const rows = [...document.querySelectorAll("[data-crack]")];
-      const row = rows[rows.findIndex((each) => each.ariaCurrent) + step];
-      if (row) this.select(Number(row.dataset.crack), { zoomTo: true });
-    } else if (button) {
-      event.stopPropagation();
-      // Until the page has caught up with the selection, its buttons still belong to the crack before.
-      if (!button.form || this.selected === this.view.selected) button.click();
-    }
+  pageClicked(event) {
+    const control = event.target.closest("[data-do], [data-show], [data-tool], [data-box], [data-select], [data-crack]");
+    if (!control) return;
+    event.preventDefault();
+    document.activeElement.blur();
+    const { do: action, show, tool, box, select, crack } = control.dataset;
+    const actions = {
+      in: () => this.zoomBy(1.6),
+      out: () => this.zoomBy(1 / 1.6),
+      fit: () => this.viewer.viewport.goHome(),
+      finish: () => this.tool.finish(),
+      cancel: () => this.useTool(null),
+    };
+    if (action) actions[action]();
+    else if (show) this.overlay.shown[show] = !this.overlay.shown[show];
+    else if (tool) this.useTool(control);
+    else if (box) this.zoomTo(boxCorners(JSON.parse(box)));
+    else this.select(Number(select ?? crack), { add: event.shiftKey, zoomTo: true });
+    this.markPage();
+    this.draw();
   }
 }
 

@@ -1,5 +1,6 @@
 import itertools
 from datetime import date
+from functools import cached_property
 
 import numpy as np
 import pytest
@@ -7,12 +8,14 @@ from django.core.files.base import ContentFile
 from django.test import Client
 
 from detection.results import Crack, CrackedArea, Findings, Pattern, Quality
+from detection.surface.matching import describe
 from detection.synthetic import to_jpeg
-from inspection import grading
+from inspection import grading, photo_files
+from inspection.editing import photos, placing, review
 from inspection.editing.assets import save_asset
 from inspection.intake.photos import Destination, receive
-from inspection.jobs import analysis, leases
-from inspection.models import Analysis, Asset, Network, Role, User
+from inspection.jobs import leases, pictures, results
+from inspection.models import Asset, Network, Photo, Role, User
 
 
 class Workshop:
@@ -39,12 +42,14 @@ class Workshop:
         file = ContentFile(self.jpeg() if content is None else content, name=name)
         return receive(file, Destination(self.network, survey, section), by=None, mm_per_px=mm_per_px)
 
-    def findings(self, widths_px=(), *, length_px=1000, quality="ok", net=None, version="v1"):
+    def findings(self, widths_px=(), *, length_px=1000, quality="ok", net=None, version="v1", lines=None):
+        """Each crack runs along one of `lines`, or else down the photo's left edge with the length given."""
+        ways = [np.array(line, float) for line in lines or ([[10 + i, 0], [10 + i, 99]] for i in range(len(widths_px)))]
         cracks = [
             Crack(
-                points=np.array([[10.0 + i, 0], [10.0 + i, 99]]),
-                widths_px=np.array([width, width], float),
-                length_px=length_px,
+                points=way,
+                widths_px=np.full(len(way), float(width)),
+                length_px=float(np.linalg.norm(np.diff(way, axis=0), axis=1).sum()) if lines else length_px,
                 mean_width_px=width,
                 max_width_px=width,
                 width_uncertainty_px=0.1,
@@ -53,19 +58,48 @@ class Workshop:
                 confidence=0.9,
                 area=0 if net else None,
             )
-            for i, width in enumerate(widths_px)
+            for way, width in zip(ways, widths_px, strict=True)
         ]
-        areas = [CrackedArea(np.array([[0.0, 0], [9, 0], [9, 9]]), *net, Pattern.ALLIGATOR)] if net else []
+        areas = (
+            [CrackedArea(np.array([[0.0, 0], [200, 0], [200, 99], [0, 99]]), *net, Pattern.ALLIGATOR)] if net else []
+        )
         return Findings(200, 100, Quality(quality), "segmenter", version, cracks, areas, np.zeros((1, 1), np.uint8))
 
     def photo(
         self, survey=None, widths_px=(), *, section=None, mm_per_px=None, size=(2000, 1000), camera=None, **found
     ):
         photo = self.upload(survey, section, content=self.jpeg(size, **camera or {}), mm_per_px=mm_per_px).photo
-        analysis.store(leases.claim(Analysis, "cpu"), self.findings(widths_px, **found), seconds=0)
+        photo_files.replace(photo.features_path, describe(np.zeros((8, 8, 3), np.uint8)).to_bytes())
+        return self.finish(photo, self.findings(widths_px, **found))
+
+    def finish(self, photo, findings, **facts):
+        """The photo's waiting analysis ends with these findings."""
+        job = photo.analyses.filter(state="queued").earliest("pk")
+        assert leases.take(job)
+        results.store(job, findings, seconds=0, **facts)
         grading.catch_up()
-        photo.refresh_from_db()
-        return photo
+        return Photo.objects.get(pk=photo.pk)
+
+    def tiles(self, photo, image):
+        pictures.store_tiles(photo, image)
+
+    def place(self, photo, station_m, offset_m=0, rotation_deg=0, section=None):
+        spot = placing.by_hand(photo, section or photo.section, station_m, offset_m, rotation_deg)
+        photos.change(Photo.objects.filter(pk=photo.pk), **spot)
+        return Photo.objects.get(pk=photo.pk)
+
+    def edit(self, photo, change, *arguments, **options):
+        """One step of an engineer's review."""
+        photo = Photo.objects.get(pk=photo.pk)
+        with review.turn(photo, photo.step):
+            if change is not review.undo:
+                options.setdefault("by", self.engineer)
+            change(photo, *arguments, **options)
+        return Photo.objects.get(pk=photo.pk)
+
+    @cached_property
+    def engineer(self):
+        return self.member(Role.ENGINEER).user
 
     def member(self, role):
         user = User.objects.create_user(f"{role.name.lower()}{next(self.serial)}")
@@ -78,12 +112,12 @@ class Workshop:
 
 @pytest.fixture
 def make(db):
-    return Workshop(Network.objects.create(name="Ours"))
+    return Workshop(Network.objects.create(name="Ours", second_opinion=False))
 
 
 @pytest.fixture
 def theirs(db):
-    return Workshop(Network.objects.create(name="Theirs"))
+    return Workshop(Network.objects.create(name="Theirs", second_opinion=False))
 
 
 @pytest.fixture

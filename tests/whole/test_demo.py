@@ -24,10 +24,26 @@ def test_the_demo_loads_shows_growth_fits_a_phone_and_goes_again(server, page):
         first, *_, last = map(sum, lengths.values())
         assert last > 1.2 * first, code
 
+    photos = [photo for page_number in (1, 2) for photo in server.api("GET", f"photos/?page={page_number}")["results"]]
+    assert {"typed", "card", "rig", ""} == {photo["scale_source"] for photo in photos}
+    assert {"person", "position"} == {photo["placed_by"] for photo in photos}
+    assert {survey["is_signed"] for survey in server.api("GET", "surveys/")["results"]} == {True, False}
+
     page.set_viewport_size({"width": 375, "height": 700})
     network = page.url.removeprefix(server.url)
-    lists = [network + name for name in ("", "assets/", "priorities/", "unfiled/", "settings/", "assets/new/road/")]
-    for url in [*lists, "/assets/6/", "/surveys/24/", "/photos/1/?crack=1", "/conditions/1/", "/account/"]:
+    lists = [
+        network + name
+        for name in ("", "assets/", "priorities/", "unfiled/", "review/", "models/", "settings/", "assets/new/road/")
+    ]
+    for url in [
+        *lists,
+        "/assets/6/",
+        "/surveys/24/",
+        "/photos/1/?crack=1",
+        "/conditions/1/",
+        "/photos/1/methods/",
+        "/account/",
+    ]:
         assert page.goto(url, wait_until="load").ok
         assert page.evaluate("document.documentElement.scrollWidth") <= 375, url
 

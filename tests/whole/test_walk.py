@@ -68,8 +68,8 @@ def test_from_first_account_to_ranking(server, page):
     page.mouse.click(*on_screen(page, *min(truth, key=lambda point: abs(point[1] - 550))))
     expect(page.locator(".selected-crack")).to_contain_text("is over 1.27 mm, so CS3")
     expect(page.locator("tr[aria-current]")).to_contain_text("CS3")
-    for word in ("Rejected", "CS3"):
-        page.keyboard.press("x")
+    for key, word in ("x", "Rejected"), ("u", "CS3"):
+        page.keyboard.press(key)
         expect(page.locator("tr[aria-current]")).to_contain_text(word)
 
     click(page, "Overview")

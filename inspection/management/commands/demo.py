@@ -8,7 +8,7 @@ from django.core.management import BaseCommand, CommandError, call_command
 from inspection.demo import network as demo
 from inspection.editing import deletion
 from inspection.jobs import processes
-from inspection.models import DemoSite, Gap, Job, Network
+from inspection.models import Analysis, DemoSite, Gap, Job, Matching, Network
 
 
 class Command(BaseCommand):
@@ -34,7 +34,8 @@ class Command(BaseCommand):
         with nullcontext() if served else processes.running():
             while (
                 sites.filter(state__in=Job.UNFINISHED).exists()
-                or network.photos.filter(gap=Gap.WAITING).exists()
+                or Analysis.objects.filter(photo__network=network, state__in=Job.UNFINISHED).exists()
+                or Matching.objects.filter(survey__asset__network=network, state__in=Job.UNFINISHED).exists()
                 or network.assets.filter(surveys__stale=True).exists()
             ):
                 if self.stdout.isatty():

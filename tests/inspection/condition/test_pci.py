@@ -1,13 +1,16 @@
 import subprocess
 import sys
 
+import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from inspection.condition import curves, pci, pci_from_deducts, standards
-from inspection.condition.indices import rate
+from inspection.condition.indices import grade_and_band, rate
 from inspection.condition.quantities import Booking
+
+PCI_SCHEMES = [standards.scheme(key, m) for key in ("astm-d6433", "astm-d5340") for m in ("asphalt", "concrete")]
 
 
 @pytest.mark.parametrize(
@@ -55,9 +58,9 @@ def test_deducts_match_the_charts_and_a_speck_costs_little():
 
 def test_linear_density_is_in_feet_per_square_foot():
     booking = Booking(distress="linear", rank=2, length_m=30, area_m2=0)
-    rating = rate([booking], 230, standards.scheme("astm-d6433", "asphalt"), worst_rank=2)
+    rating = rate([booking], 230, standards.scheme("astm-d6433", "asphalt"))
     assert rating.lines[0].density_pct == pytest.approx(3.98, abs=0.01)
-    assert (rating.index, rating.grade) == (pytest.approx(80, abs=2), "Satisfactory")
+    assert rating.index == pytest.approx(80, abs=2)
 
 
 @pytest.mark.parametrize(
@@ -66,14 +69,42 @@ def test_linear_density_is_in_feet_per_square_foot():
 )
 def test_jtg_checks(material, damage_pct, expected):
     booking = Booking(distress="linear", rank=3, length_m=1, area_m2=damage_pct)
-    rating = rate([booking], 100, standards.scheme("jtg-5210", material), worst_rank=3)
+    rating = rate([booking], 100, standards.scheme("jtg-5210", material))
     assert rating.index == pytest.approx(expected, abs=0.06)
 
 
 def test_concrete_without_a_slab_layout_has_no_pci():
     booking = Booking(distress="linear", rank=2, length_m=3, area_m2=0)
-    rating = rate([booking], 20, standards.scheme("astm-d5340", "concrete"), worst_rank=2)
-    assert (rating.index, rating.grade, rating.band) == (None, "Medium", "fair")
+    scheme = standards.scheme("astm-d5340", "concrete")
+    assert rate([booking], 20, scheme).index is None
+    assert grade_and_band(None, 2, scheme) == ("Medium", "fair")
+
+
+@pytest.mark.parametrize("scheme", PCI_SCHEMES, ids=lambda scheme: scheme.family)
+def test_every_curve_can_be_booked_and_rises_with_density_and_severity(scheme):
+    assert {rule.code for rule in scheme.rules.values()} == curves.codes(scheme.family)
+    densities = [0, *np.geomspace(0.01, 150, 80)]
+    for code in curves.codes(scheme.family):
+        chart = np.array([[curves.deduct(scheme.family, code, rank, each) for each in densities] for rank in (1, 2, 3)])
+        assert np.diff(chart, axis=1).min() >= -1e-9
+        assert np.diff(chart, axis=0).min() >= -1
+
+
+@settings(derandomize=True, max_examples=400)
+@given(st.sampled_from(PCI_SCHEMES), st.data())
+def test_more_or_worse_cracking_never_raises_an_index_by_over_a_point(scheme, data):
+    """Above a PCI of 20. Below it the procedure itself drops large deducts as the largest grows."""
+    amounts = data.draw(st.dictionaries(st.sampled_from(list(scheme.rules)), st.integers(1, 300), min_size=1))
+    ranks = {distress: data.draw(st.integers(1, 3)) for distress in amounts}
+    chosen = data.draw(st.sampled_from(list(amounts)))
+
+    def index(amounts, ranks):
+        rows = [Booking(distress=d, rank=ranks[d], length_m=a / 5, area_m2=a / 5, slabs=a) for d, a in amounts.items()]
+        return rate(rows, 230, scheme, slabs=400).index
+
+    assume((before := index(amounts, ranks)) > 20)
+    assert index(amounts | {chosen: amounts[chosen] + data.draw(st.integers(1, 100))}, ranks) <= before + 1
+    assert index(amounts, ranks | {chosen: min(3, ranks[chosen] + 1)}) <= before + 1
 
 
 def test_it_imports_without_django():

@@ -6,7 +6,7 @@ import pytest
 from django.core.exceptions import ValidationError
 
 from inspection import grading
-from inspection.editing import assets, deletion, photos
+from inspection.editing import assets, deletion, photos, review, scales
 from inspection.grading.cracks import graded_cracks
 from inspection.models import Analysis, Asset, Condition, Photo
 from inspection.models.conditions import ranked
@@ -21,7 +21,7 @@ def standing(survey):
 def test_an_unscaled_photo_has_no_millimetres_and_its_asset_needs_a_scale(make):
     survey = make.survey()
     (crack,) = graded_cracks(make.photo(survey, [40]))
-    assert (crack.length_mm, crack.mean_width_mm, crack.severity) == (None, None, None)
+    assert (crack.measured.length_mm, crack.mean_width_mm, crack.severity) == (None, None, None)
     assert standing(survey) == ("unknown", "needs_scale")
     assert not ranked(Condition.objects.all())
 
@@ -29,7 +29,7 @@ def test_an_unscaled_photo_has_no_millimetres_and_its_asset_needs_a_scale(make):
 def test_a_scale_or_another_standard_regrades_with_no_new_analysis(make):
     survey = make.survey()
     photo = make.photo(survey, [4])
-    photos.change(Photo.objects.all(), **photos.typed_scale(2))
+    photos.change(Photo.objects.all(), **scales.typed(2))
     condition = survey.conditions.get()
     assert (condition.seen_m2, condition.bookings[0]["length_m"]) == (pytest.approx(8), pytest.approx(2))
     assert Photo.objects.get().worst_level == "Low"
@@ -122,17 +122,21 @@ def test_the_ranking_puts_safety_before_a_worse_road(make):
     assert [each.survey.asset.kind for each in ranked(Condition.objects.all())] == ["bridge", "road"]
 
 
-def test_the_engineers_word_changes_the_grade_and_can_be_withdrawn(make, engineer):
+def test_the_engineers_word_changes_the_grade_and_can_be_withdrawn(make):
     survey = make.survey(make.asset("bridge"))
-    crack = make.photo(survey, [30], mm_per_px=0.1).analysis.cracks.get()
-    for rejected, gauge, band in [(True, None, "good"), (False, 0.5, "fair"), (False, None, "poor")]:
-        photos.review(crack, by=engineer.user, rejected=rejected, gauge_width_mm=gauge)
+    photo = make.photo(survey, [30], mm_per_px=0.1)
+    make.edit(photo, review.rule, [1], is_crack=False)
+    assert standing(survey)[0] == "good"
+    make.edit(photo, review.judge, [1], gauge_width_mm=0.5)
+    for band in "fair", "good":
         assert standing(survey)[0] == band
+        make.edit(photo, review.undo)
+    assert standing(survey)[0] == "poor"
 
 
 def test_turning_a_photo_turns_its_patterns(make):
     photo = make.photo(make.survey(), [4])
-    photos.place(photo, photo.section, 10, 0, 90)
+    make.place(photo, 10, 0, 90)
     assert graded_cracks(Photo.objects.get())[0].pattern == "transverse"
 
 
@@ -189,15 +193,15 @@ def test_an_unusable_photo_is_no_inspection(make):
     assert Asset.objects.get().due_on == date(2020, 5, 1)
 
 
-def test_a_gauged_crack_that_no_quantity_holds_is_named_in_the_reason(make, engineer):
+def test_a_gauged_crack_that_no_quantity_holds_is_named_in_the_reason(make):
     make.photo(survey := make.survey(), [2], mm_per_px=2)
-    photos.review(make.photo(survey, [9]).analysis.cracks.get(), by=engineer.user, rejected=False, gauge_width_mm=90)
-    assert "gauged as High" in advice(survey.conditions.get()).reason
+    make.edit(make.photo(survey, [9]), review.judge, [1], gauge_width_mm=90)
+    assert "gauged or judged as High" in advice(survey.conditions.get()).reason
 
 
 def test_sections_follow_a_corrected_size_or_refuse_it(make):
     survey = make.survey(bridge := make.asset("bridge", length_m=30, spans=2))
-    photos.place(make.photo(survey), bridge.sections.last(), 25, 0, 0)
+    make.place(make.photo(survey), 25, section=bridge.sections.last())
     bridge.length_m = 20
     assets.save_asset(bridge)
     assert [section.end_m for section in bridge.sections.all()] == [10, 20]

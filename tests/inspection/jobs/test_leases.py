@@ -9,8 +9,8 @@ from django.utils import timezone
 from PIL import Image
 
 from inspection import grading, photo_files
-from inspection.editing import photos
-from inspection.jobs import analysis, leases, pyramid, runner
+from inspection.editing import runs
+from inspection.jobs import leases, pictures, results, runner
 from inspection.models import Analysis, Crack, Job, Photo
 
 
@@ -22,31 +22,31 @@ def lose_worker():
 def test_fresh_uploads_go_before_bulk_work_and_each_row_is_claimed_once(make):
     bulk, fresh = make.upload().photo, make.upload().photo
     bulk.analyses.update(urgency=Job.BULK)
-    assert [job and job.photo for job in (leases.claim(Analysis, "cpu") for _ in range(3))] == [fresh, bulk, None]
+    assert [job and job.photo for job in (leases.claim([Analysis], ["cpu"]) for _ in range(3))] == [fresh, bulk, None]
 
 
 def test_only_the_current_attempt_may_write_results(make):
     make.upload()
-    presumed_dead = leases.claim(Analysis, "cpu")
+    presumed_dead = leases.claim([Analysis], ["cpu"])
     lose_worker()
-    successor = leases.claim(Analysis, "cpu")
-    analysis.store(presumed_dead, make.findings([1, 1]), seconds=0)
-    analysis.store(successor, make.findings([7]), seconds=0)
-    analysis.store(successor, make.findings([9]), seconds=0)
+    successor = leases.claim([Analysis], ["cpu"])
+    results.store(presumed_dead, make.findings([1, 1]), seconds=0)
+    results.store(successor, make.findings([7]), seconds=0)
+    results.store(successor, make.findings([9]), seconds=0)
     assert [crack.mean_width_px for crack in Crack.objects.all()] == [7]
 
 
 def test_a_photo_that_kills_its_worker_fails_after_three_attempts_and_can_be_retried(make):
     photo = make.upload(make.survey()).photo
     for state in ("queued", "queued", "failed"):
-        leases.claim(Analysis, "cpu")
+        leases.claim([Analysis], ["cpu"])
         lose_worker()
         assert photo.analyses.get().state == state
     photo.refresh_from_db()
     assert photo.gap == photo.survey.asset.gap == "failed"
 
-    photos.retry(photo)
-    photos.retry(photo)
+    runs.retry(photo)
+    runs.retry(photo)
     runner.work("cpu")
     assert [job.state for job in photo.analyses.order_by("pk")] == ["failed", "done"]
 
@@ -64,7 +64,7 @@ def test_an_unreadable_file_is_not_retried_but_our_own_fault_is(make):
 
 def test_an_orderly_stop_costs_no_attempt(make):
     make.upload()
-    leases.claim(Analysis, "cpu")
+    leases.claim([Analysis], ["cpu"])
     leases.hand_back(Analysis, leases.worker_name())
     assert Analysis.objects.values_list("state", "attempts").get() == ("queued", 0)
 
@@ -73,7 +73,7 @@ def test_an_orderly_stop_costs_no_attempt(make):
 def test_a_slow_job_keeps_its_lease(make, settings):
     settings.LEASE_SECONDS = 1
     make.upload()
-    with leases.renewing(leases.claim(Analysis, "cpu")):
+    with leases.renewing(leases.claim([Analysis], ["cpu"])):
         time.sleep(1.6)
         assert not leases.expired(Analysis).exists()
 
@@ -92,7 +92,7 @@ def test_the_sweeper_resends_a_lost_message_and_finishes_regrading(make, setting
 
 def test_tiles_cover_the_photo_at_every_level(make):
     photo = make.upload(content=make.jpeg((2049, 1025))).photo
-    pyramid.store(photo, np.zeros((1025, 2049, 3), np.uint8))
+    pictures.store_tiles(photo, np.zeros((1025, 2049, 3), np.uint8))
 
     def size(*at):
         with default_storage.open(photo_files.tile_path(photo, *at)) as file:

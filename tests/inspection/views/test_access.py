@@ -8,8 +8,13 @@ from django.urls import URLResolver, get_resolver, reverse
 from inspection import accounts
 from inspection.jobs import runner
 from inspection.models import Role, User
+from inspection.views.photo_actions import DECISIONS, SETTINGS
 
 OPEN = {"health", "sign-in", "sign-out", "first-account", "invitation"}
+POSTED = {
+    *("version", "sign-off", "api-photos-review", "api-versions-promote", "api-versions-roll-back"),
+    *("api-surveys-accept-rest", "api-surveys-sign", "api-surveys-revise"),
+}
 NEEDS = {
     Role.CREW: {"survey-add", "survey-edit"},
     Role.ENGINEER: {
@@ -40,6 +45,7 @@ def urls(make, crew):
         "photos": photo,
         "conditions": photo.survey.conditions.get(),
         "analyses": photo.analyses.get(),
+        "versions": make.network.model_versions.create(method="svm", state="failed"),
         "members": crew.user.memberships.get(),
     }
 
@@ -72,17 +78,19 @@ def test_each_role_opens_its_own_pages_and_no_more(make, urls, role):
     member = make.member(role)
     forbidden = {"network-add"}.union(*(names for needed, names in NEEDS.items() if needed > role))
     for name, (url, _) in urls.items():
-        if name not in ("demo", "member-remove", "home"):
+        if name not in ("demo", "member-remove", "home", *POSTED):
             assert member.get(url).status_code == (403 if name in forbidden else 200), url
 
 
 def test_a_viewer_changes_nothing_and_crew_neither_judge_nor_delete(make, crew, urls):
     viewer, selection = make.member(Role.VIEWER), {"everything": "on", "mm_per_px": 9}
-    for name, actions in {"photo": ["scale", "unscale", "points", "place", "retry"], "survey": ["scale"]}.items():
+    for name, actions in {"photo": [*SETTINGS, "retry", "rig"], "survey": ["scale", "run"], "methods": [""]}.items():
         for action in actions:
             assert viewer.post(urls[name][0], {"action": action, **selection}).status_code == 403
-    for name, action in [("photo", "review"), ("survey", "delete"), ("demo", "")]:
+    for name, action in [*(("photo", each) for each in DECISIONS), ("survey", "delete"), ("demo", ""), ("models", "")]:
         assert crew.post(urls[name][0], {"action": action, **selection}).status_code == 403
+    for name in POSTED:
+        assert crew.post(urls[name][0]).status_code == 403, name
     for noun in ("assets", "sections", "surveys", "photos"):
         url = urls[f"api-{noun}-detail"][0]
         assert viewer.patch(url, {}, content_type="application/json").status_code == 403

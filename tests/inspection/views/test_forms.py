@@ -84,10 +84,8 @@ def test_a_place_survives_its_form(points):
     ("x2", "distance", "mm_per_px"), [(400, 250, 0.5), (105, 250, None), (9000, 250, None), (400, -5, None)]
 )
 def test_two_points_give_a_scale_unless_they_make_no_sense(make, crew, x2, distance, mm_per_px):
-    points = {"x1": 100, "y1": 100, "x2": x2, "y2": 500 if x2 == 400 else 100}
-    response = crew.post(
-        make.photo().get_absolute_url(), {"action": "points", "distance": distance, **points}, follow=True
-    )
+    form = {"points": str([[100, 100], [x2, 500 if x2 == 400 else 100]]), "distance_mm": distance, "step": 0}
+    response = crew.post(make.photo().get_absolute_url(), {"action": "points", **form}, follow=True)
     assert Photo.objects.get().mm_per_px == mm_per_px
     assert ('<p class="error">' in response.text) == (mm_per_px is None)
 

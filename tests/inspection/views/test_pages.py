@@ -7,14 +7,20 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from inspection.editing import photos
+from inspection.editing import review
 
 HOSTILE = '<img src=x onerror="alert(1)">'
 
 
 def pages(network, photo):
-    lists = [reverse(name, args=[network.pk]) for name in ("overview", "assets", "priorities", "tray", "places")]
-    api = [f"/api/v1/{noun}/" for noun in ("assets", "sections", "surveys", "photos", "conditions", "priorities")]
+    lists = [
+        reverse(name, args=[network.pk])
+        for name in ("overview", "assets", "priorities", "tray", "places", "review", "models")
+    ]
+    api = [
+        f"/api/v1/{noun}/"
+        for noun in ("assets", "sections", "surveys", "photos", "conditions", "priorities", "analyses")
+    ]
     records = [photo, photo.survey, photo.survey.asset, photo.survey.conditions.first()]
     return [*lists, *api, *(record.get_absolute_url() for record in records)]
 
@@ -25,7 +31,7 @@ def test_query_counts_do_not_grow(make, engineer):
         make.photo(make.survey(make.asset(geometry={"type": "Point", "coordinates": [8, 50]})), [9], mm_per_px=2)
         make.photo(make.survey(), [9]), make.photo(None, [4]), make.photo(survey, [9], mm_per_px=2)
         photo = make.photo(survey, [4, 9], mm_per_px=2)
-        photos.place(photo, photo.section, 5, 0, 0)
+        make.place(photo, 5)
         return photo
 
     def queries(url):
@@ -45,8 +51,9 @@ def test_users_text_stays_text(make, engineer):
     survey = make.survey(make.asset(name=HOSTILE, code=HOSTILE, route=HOSTILE))
     survey.asset.sections.update(name=HOSTILE)
     photo = make.photo(survey, [9], mm_per_px=2)
+    make.edit(photo, review.log_defect, kind="other", quantity=HOSTILE, note=HOSTILE)
     survey.photos.update(name=f"{HOSTILE}\r\nSet-Cookie: a=b")
-    photos.place(photo, photo.section, 5, 0, 0)
+    make.place(photo, 5)
     responses = [engineer.get(url) for url in pages(make.network, photo)]
     assert not [each for each in responses if "html" in each["Content-Type"] and "<img src=x" in each.text]
     assert engineer.get(reverse("original", args=[photo.pk]))["Content-Disposition"].startswith("attachment")

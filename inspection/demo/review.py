@@ -1,0 +1,47 @@
+"""Takes the demo's earlier surveys through review and sign-off. Each asset's latest is left for the visitor."""
+
+import time
+
+from django.db import transaction
+
+from inspection import grading
+from inspection.demo.network import SCRIPT
+from inspection.editing import review, signing
+from inspection.grading import queue
+from inspection.jobs import leases
+from inspection.jobs.waking import enqueue
+from inspection.models import DemoSite, Job, Matching, Survey, User
+
+PAUSE_SECONDS = 0.3
+
+
+def run(job: DemoSite) -> None:
+    """While other workers are still busy, it comes back as a new job."""
+    network = job.owner
+    script = User.objects.get_or_create(username=SCRIPT, defaults={"is_active": False})[0]
+    rendering = DemoSite.objects.filter(state__in=Job.UNFINISHED).exclude(pk=job.pk).exists()
+    earlier = Survey.objects.filter(pk__in=job.recipe["sign"], is_signed=False)
+    grading.catch_up(network.pk)
+    is_done = not rendering and False not in [_sign(survey, script) for survey in earlier]
+    if not is_done:
+        time.sleep(PAUSE_SECONDS)
+    is_stuck = Matching.objects.filter(survey__in=earlier, state=Job.State.FAILED).exists()
+    with transaction.atomic():
+        if leases.finish(job) and not (is_done or is_stuck):
+            enqueue(DemoSite(section=job.section, recipe=job.recipe, urgency=job.urgency))
+
+
+def _sign(survey: Survey, script: User) -> bool:
+    """Returns False if it must wait."""
+    survey.refresh_from_db()
+    if signing.unsettled(survey):
+        return False
+    for photo in queue.waiting(survey.photos.all()):
+        with review.turn(photo, photo.step):
+            review.mark_reviewed(photo, by=script)
+    survey.refresh_from_db()
+    if signing.unsettled(survey):
+        return False
+    if not signing.obstacle(survey, queue.progress(survey)):
+        signing.sign(survey, by=script)
+    return True

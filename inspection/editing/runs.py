@@ -1,0 +1,60 @@
+"""Asking the workers to run a method on photos."""
+
+from typing import Any
+
+from django.db import transaction
+from django.db.models import F, Q, QuerySet
+
+from inspection import grading, model_files
+from inspection.jobs import gpu
+from inspection.jobs.waking import enqueue_all
+from inspection.models import Analysis, Gap, Job, Network, Photo
+from inspection.models.learning import FILTER, version_in_use
+
+STEP = 500
+
+
+def planned(network: Network, method: str, *, urgency: int) -> dict[str, Any]:
+    """The fields of an analysis by the network's version of a method."""
+    counts = method == network.method
+    return {
+        "method": method,
+        "counts": counts,
+        "trained": version_in_use(network.pk, method),
+        "filter": version_in_use(network.pk, FILTER) if counts else None,
+        "queue": gpu.queue_for(method),
+        "urgency": urgency,
+    }
+
+
+def request(photos: QuerySet[Photo], method: str, *, urgency: int = Job.ASKED) -> int:
+    """For photos of one network. Returns how many runs are new: a photo that has this very run gets no second."""
+    first = photos.select_related("network").first()
+    if first is None:
+        return 0
+    fields = planned(first.network, method, urgency=urgency)
+    version = model_files.version_of(method, version_in_use(first.network_id, method))
+    same = Analysis.objects.filter(
+        Q(model_version=version) | Q(state__in=Job.UNFINISHED, trained=fields["trained"]), method=method
+    )
+    if fields["counts"]:
+        same = same.filter(Q(state__in=Job.UNFINISHED) | Q(photo__analysis=F("pk")) | ~Q(photo__reviewed=""))
+        same = same.filter(counts=True, filter=fields["filter"])
+    asked, count = list(photos.values_list("pk", flat=True)), 0
+    for start in range(0, len(asked), STEP):
+        with transaction.atomic():
+            existing = same.filter(photo__in=(step := asked[start : start + STEP]))
+            existing.filter(state=Job.State.QUEUED, urgency__gt=urgency).update(urgency=urgency)
+            wanted = sorted(set(step) - set(existing.values_list("photo", flat=True)))
+            enqueue_all([Analysis(photo_id=pk, **fields) for pk in wanted])
+            count += len(wanted)
+    Network.changed(first.network_id)
+    return count
+
+
+def retry(photo: Photo) -> None:
+    with transaction.atomic():
+        failed = Photo.objects.filter(pk=photo.pk, gap=Gap.FAILED).exclude(survey__is_signed=True)
+        if failed.update(gap=Gap.WAITING, stale=True):
+            request(Photo.objects.filter(pk=photo.pk), photo.network.method, urgency=Job.FRESH)
+    grading.catch_up(photo.network_id)

@@ -1,0 +1,59 @@
+"""A photo's pixels, and the pictures made of them: the viewer's tiles, the thumbnail and each run's map."""
+
+import math
+from typing import BinaryIO, cast
+
+import cv2
+import numpy as np
+from django.core.files.storage import default_storage
+
+from detection import photos
+from detection.results import Findings, Pixels
+from inspection import photo_files
+from inspection.models import Analysis, Photo
+from inspection.photo_files import TILE_PX
+
+THUMBNAIL_PX = 480
+MAP_PX = 1000
+_MASK_BGRA = (0, 94, 255, 255)
+
+
+def original(photo: Photo) -> Pixels:
+    with default_storage.open(photo.original_path) as file:
+        return photos.decode(cast(BinaryIO, file))
+
+
+def store_map(analysis: Analysis, findings: Findings) -> None:
+    """The heat map or the mask, reduced and clear where there is nothing, to lay over the photo."""
+    step = math.ceil(max(findings.mask.shape) / MAP_PX)
+    if patches := findings.patches:
+        rows, columns = (np.arange(0, side, step) // patches.cell_px for side in findings.mask.shape)
+        heat = patches.heat[rows[:, None], columns]
+        picture = np.dstack([cv2.applyColorMap(heat // 2 + 100, cv2.COLORMAP_INFERNO), heat * 0.65]).astype(np.uint8)
+    else:
+        picture = np.zeros((*(math.ceil(side / step) for side in findings.mask.shape), 4), np.uint8)
+        rows, columns = np.divmod(np.flatnonzero(findings.mask > 0), findings.width_px)
+        picture[rows // step, columns // step] = _MASK_BGRA
+    photo_files.replace(analysis.picture_path, cv2.imencode(".png", picture)[1].tobytes())
+
+
+def store_tiles(photo: Photo, image: Pixels) -> None:
+    """Level 0 fits one tile, and each level after it doubles the size, up to the photo's own."""
+    for level in range(photo_files.top_level(photo), -1, -1):
+        height, width = image.shape[:2]
+        for top in range(0, height, TILE_PX):
+            for left in range(0, width, TILE_PX):
+                path = photo_files.tile_path(photo, level, left // TILE_PX, top // TILE_PX)
+                photo_files.replace(path, _jpeg(image[top : top + TILE_PX, left : left + TILE_PX], quality=88))
+        image = _shrunk(image, 0.5 if level else min(1, THUMBNAIL_PX / max(height, width)))
+    photo_files.replace(photo_files.thumbnail_path(photo), _jpeg(image, quality=80))
+
+
+def _shrunk(image: Pixels, zoom: float) -> Pixels:
+    size = [math.ceil(side * zoom) for side in image.shape[1::-1]]
+    return cv2.resize(image, size, interpolation=cv2.INTER_AREA).astype(image.dtype, copy=False)
+
+
+def _jpeg(image: Pixels, *, quality: int) -> bytes:
+    _, encoded = cv2.imencode(".jpg", cv2.cvtColor(image, cv2.COLOR_RGB2BGR), [cv2.IMWRITE_JPEG_QUALITY, quality])
+    return encoded.tobytes()

@@ -1,0 +1,96 @@
+"""Writes what an analysis found, unless its lease has passed to another attempt."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from itertools import zip_longest
+from typing import Any
+
+import numpy as np
+from django.db import transaction
+
+from detection.projections import project
+from detection.results import Findings
+from inspection import grading
+from inspection.editing import runs, scales
+from inspection.editing.drawing import trace_fields
+from inspection.jobs import leases
+from inspection.models import Analysis, Crack, Job, Network, Photo
+from inspection.models.analyses import SECOND_OPINION
+
+
+def store(
+    analysis: Analysis,
+    findings: Findings,
+    *,
+    lookalikes: Sequence[bool] = (),
+    card: dict[str, Any] | None = None,
+    **facts: Any,
+) -> None:
+    """The findings list the longest crack first."""
+    cracks = [
+        Crack(analysis=analysis, number=number, lookalike=bool(lookalike), **trace_fields(crack))
+        for number, (crack, lookalike) in enumerate(zip_longest(findings.cracks, lookalikes), start=1)
+    ]
+    facts |= _summary(findings)
+    with transaction.atomic():
+        if not leases.finish(analysis, **facts):
+            return
+        Crack.objects.bulk_create(cracks)
+        photo = Photo.objects.select_for_update(of=["self"]).get(pk=analysis.photo_id)
+        if card:
+            photo.card = card
+            fields = {} if photo.mm_per_px else scales.from_card_if_usable(photo)
+            Photo.objects.filter(pk=photo.pk).update(card=card, **fields)
+        if analysis.counts:
+            _adopt(photo, analysis, len(cracks))
+        if analysis.counts or analysis.method == SECOND_OPINION:
+            grading.mark_stale(Photo.objects.filter(pk=photo.pk))
+        Network.changed(photo.network_id)
+
+
+@transaction.atomic
+def store_outline(analysis: Analysis, outline: list[list[float]], **facts: Any) -> None:
+    """It gives way to an engineer's outline, and leaves a reviewed photo as it was reviewed."""
+    if leases.finish(analysis, outline=outline, **facts):
+        photo = Photo.objects.filter(pk=analysis.photo_id, outline_by=None, reviewed="").exclude(survey__is_signed=True)
+        photo.update(outline=outline)
+        grading.mark_stale(photo)
+        Network.changed(analysis.photo.network_id)
+
+
+def _adopt(photo: Photo, analysis: Analysis, crack_count: int) -> None:
+    """A reviewed photo keeps the run that the engineer vouched for. On any other, decisions carry over as lines."""
+    if photo.reviewed or photo.is_frozen or (photo.analysis_id or 0) > analysis.pk:
+        return
+    this = Photo.objects.filter(pk=photo.pk)
+    if photo.analysis_id:
+        reviews = list(photo.reviews.filter(ended=None).order_by("number"))
+        for number, review in enumerate(reviews, start=crack_count + 1):
+            review.number = number
+        photo.reviews.bulk_update(reviews, ["number"])
+        this.update(step=photo.step + 1, undo_floor=photo.step)
+    this.update(analysis=analysis)
+    if photo.network.second_opinion and not photo.analysis_id:
+        runs.request(this, SECOND_OPINION, urgency=Job.SPARE)
+
+
+def _summary(findings: Findings) -> dict[str, Any]:
+    patches = findings.patches
+    return {
+        "model_version": findings.model_version,
+        "quality": findings.quality.value,
+        "crack_count": len(findings.cracks),
+        "length_px": sum(crack.length_px for crack in findings.cracks),
+        "patches": patches and {"cell_px": patches.cell_px, "marked": np.argwhere(patches.marked)[:, ::-1].tolist()},
+        "projections": asdict(project(findings.mask)) if findings.method == "ga-nn" else None,
+        "nets": [
+            {
+                "outline": area.outline.round(1).tolist(),
+                "area_px2": float(area.area_px2),
+                "piece_size_px": float(area.piece_size_px),
+                "pieces": int(area.pieces),
+                "pattern": area.pattern.value,
+            }
+            for area in findings.areas
+        ],
+    }

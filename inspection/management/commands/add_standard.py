@@ -1,0 +1,36 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError
+from django.utils.text import slugify
+
+from inspection.condition import standards
+
+
+class Command(BaseCommand):
+    help = "Check an agency's own grading table, and offer it beside the built-in standards."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path, help="TOML, as docs/standards.md describes")
+
+    def handle(self, *args: Any, file: Path, **options: Any) -> None:
+        try:
+            text = file.read_text(encoding="utf-8-sig")
+            table = standards.parse(text)
+        except UnicodeError:
+            raise CommandError(f"{file} is not UTF-8 text. Save it as UTF-8.") from None
+        except (OSError, ValueError) as error:
+            raise CommandError(f"{file}: {error}") from error
+        key = slugify(table.name, allow_unicode=True)[:40] or "agency"
+        for taken, name in standards.choices():
+            if standards.standard(taken) == table:
+                self.stdout.write(f"“{name}” is there already.")
+                return
+            if key == taken or name == table.name:
+                raise CommandError(f"There is a standard “{name}”, and grades may rest on it. Name this edition anew.")
+        settings.STANDARDS_DIR.mkdir(exist_ok=True)
+        (draft := settings.STANDARDS_DIR / f"{key}.draft").write_text(text, encoding="utf-8")
+        draft.rename(draft.with_suffix(".toml"))
+        self.stdout.write(f"Added “{table.name}” as {key}. Choose it on an asset's or a section's form.")

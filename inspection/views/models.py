@@ -1,0 +1,90 @@
+"""The Models page: which versions a network uses, and training new ones on its reviews."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from detection import methods
+from detection.training.retraining import can_train
+from inspection import model_files
+from inspection.access import find, require, user_of
+from inspection.forms.review import MethodsForm
+from inspection.jobs import gpu
+from inspection.learning import versions
+from inspection.models import Job, ModelVersion, Network, Photo, Role
+from inspection.models.learning import FILTER, TRAINABLE
+from inspection.views.pages import cleaned, errors_as_messages, page
+from inspection.wording.methods import JOBS, TITLES, compared
+
+ORDER = (methods.DEFAULT_METHOD, FILTER, *(name for name in methods.KINDS if name != methods.DEFAULT_METHOD))
+
+
+def models(request: HttpRequest, pk: int) -> HttpResponse:
+    network = find(request, Network, pk)
+    if request.method == "POST":
+        return _act(request, network)
+    trained = list(network.model_versions.select_related("started_by", "promoted_by").order_by("-pk"))
+    assets = dict(
+        network.assets.filter(pk__in={a for each in trained for a in each.held_back[:3]}).values_list("pk", "name")
+    )
+    return page(
+        request,
+        "models.html",
+        network,
+        cards=[_card(name, [each for each in trained if each.method == name], assets) for name in ORDER],
+        methods_form=MethodsForm(instance=network),
+        reviewed=network.photos.filter(reviewed=Photo.Reviewed.SEEN).count(),
+        gpus=gpu.alive(),
+    )
+
+
+def _card(method: str, trained: list[ModelVersion], assets: dict[int, str]) -> dict[str, Any]:
+    return {
+        "method": method,
+        "title": TITLES[method],
+        "job": JOBS[method],
+        "shipped": None if method == FILTER else model_files.version_of(method, None),
+        "in_use": next((each for each in trained if each.in_use), None),
+        "can_train": method == FILTER or can_train(method),
+        "is_training": any(each.state in Job.UNFINISHED for each in trained),
+        "versions": [
+            {
+                "version": each,
+                "rows": compared(each.trial),
+                "assets": [assets[a] for a in each.held_back[:3] if a in assets],
+            }
+            for each in trained
+        ],
+    }
+
+
+def _act(request: HttpRequest, network: Network) -> HttpResponse:
+    require(request, network, Role.ENGINEER)
+    method = request.POST.get("train")
+    with errors_as_messages(request):
+        if method in TRAINABLE:
+            versions.start(network, method, by=user_of(request))
+        else:
+            Network.objects.filter(pk=network.pk).update(**cleaned(MethodsForm(request.POST)))
+            messages.success(request, _("Saved. It holds for photos that are uploaded or run again from now on."))
+    return redirect("models", network.pk)
+
+
+@require_POST
+def version(request: HttpRequest, pk: int) -> HttpResponse:
+    trained, action = find(request, ModelVersion, pk, Role.ENGINEER), request.POST.get("action")
+    with errors_as_messages(request):
+        if action == "promote":
+            versions.promote(trained, by=user_of(request))
+            messages.success(request, _("In use for new photos. To apply it to a survey, run its method there."))
+        elif action == "roll-back":
+            versions.roll_back(trained)
+        elif action == "discard":
+            versions.discard(trained)
+        else:
+            return HttpResponseBadRequest()
+    return redirect("models", trained.network_id)

@@ -1,0 +1,64 @@
+"""The review queue, and a survey's way to its signature."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+from django.views.decorators.http import require_POST
+
+from inspection.access import find, user_of
+from inspection.editing import signing
+from inspection.filters import QueueFilter
+from inspection.forms.review import RevisionForm
+from inspection.grading import queue
+from inspection.models import Defect, Gap, Network, Role, Survey
+from inspection.views.pages import cleaned, errors_as_messages, page
+
+PER_PAGE = 30
+
+
+def review_queue(request: HttpRequest, pk: int) -> HttpResponse:
+    network = find(request, Network, pk)
+    waiting = queue.waiting(network.photos.all())
+    listed = QueueFilter(request.GET, waiting)
+    rows = listed.qs.prefetch_related("survey__asset", "section").defer("cells", "covered", "footprint", "bookings")
+    photos = Paginator(rows, PER_PAGE).get_page(request.GET.get("page"))
+    return page(request, "review_queue.html", network, filter=listed, photos=photos)
+
+
+def context(survey: Survey) -> dict[str, Any]:
+    progress = queue.progress(survey)
+    return {
+        "progress": progress,
+        "first_to_review": queue.waiting(survey.photos.all()).values_list("pk", flat=True).first(),
+        "obstacle": "" if survey.is_signed else signing.obstacle(survey, progress),
+        "first_clash": survey.photos.filter(gap=Gap.CLASH).values_list("pk", flat=True).first(),
+        "has_gaps": survey.conditions.exclude(gap="").exists(),
+        "figures_key": signing.figures_key(survey),
+        "revisions": list(survey.revisions.select_related("opened_by", "signed_by")),
+        "revision_form": RevisionForm(),
+        "defects": Defect.objects.filter(photo__survey=survey, ended=None)
+        .select_related("photo")
+        .order_by("-urgent")[:100],
+    }
+
+
+@require_POST
+def sign_off(request: HttpRequest, pk: int) -> HttpResponse:
+    survey, by, action = find(request, Survey, pk, Role.ENGINEER), user_of(request), request.POST.get("action")
+    with errors_as_messages(request):
+        if action == "accept-rest":
+            count = signing.accept_the_rest(survey, by=by)
+            messages.success(request, ngettext("%d photo accepted.", "%d photos accepted.", count) % count)
+        elif action == "sign":
+            signing.sign(survey, by=by, read=request.POST.get("read", ""))
+            messages.success(request, _("Signed off."))
+        elif action == "revise":
+            signing.open_revision(survey, by=by, **cleaned(RevisionForm(request.POST)))
+        else:
+            return HttpResponseBadRequest()
+    return redirect(survey)

@@ -1,0 +1,50 @@
+"""Every step from one section's quantities to its grade and rank."""
+
+from typing import Any
+
+from django import forms
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from inspection.access import find, require
+from inspection.editing import signing
+from inspection.models import Condition, Defect, Role
+from inspection.views.pages import cleaned, errors_as_messages, page
+
+PER_PAGE = 48
+
+
+class UnitForm(forms.Form):
+    unit = forms.IntegerField(min_value=0, max_value=10**6)
+    additional = forms.BooleanField(required=False)
+
+
+def worksheet(request: HttpRequest, pk: int) -> HttpResponse:
+    condition = find(request, Condition, pk)
+    if request.method == "POST" and condition.section:
+        require(request, condition, Role.ENGINEER)
+        with errors_as_messages(request):
+            choice = cleaned(UnitForm(request.POST))
+            signing.mark_unit(condition.survey, condition.section, choice["unit"], additional=choice["additional"])
+        return redirect(request.get_full_path())
+    photos = condition.survey.photos.filter(section=condition.section)
+    listed = photos.order_by("-worst_rank", "-widest_mm", "pk").defer("sketch", "cells", "covered", "footprint")
+    return page(
+        request,
+        "worksheet.html",
+        condition.network,
+        condition=condition,
+        photos=Paginator(listed, PER_PAGE).get_page(request.GET.get("page")),
+        defects=Defect.objects.filter(photo__in=photos, ended=None).select_related("photo").order_by("-urgent")[:100],
+        **_steps(condition, request.GET.get("unit")),
+    )
+
+
+def _steps(condition: Condition, asked: str | None) -> dict[str, Any]:
+    """With sample units, the steps shown are those of one: the worst, unless another is asked for."""
+    average = condition.average
+    if average is None:
+        return {"rating": condition.rating, "seen_m2": condition.seen_m2}
+    unit, rating = min(average.ratings, key=lambda each: (str(each[0]["number"]) != asked, each[1].index))
+    return {"average": average, "unit": unit, "rating": rating, "seen_m2": unit["seen_m2"]}

@@ -1,0 +1,99 @@
+"""Each crack counts once, in its sample unit, slab or square foot."""
+
+from datetime import date
+
+import numpy as np
+import pytest
+from django.urls import reverse
+
+from detection.surface.views import overlapping_views
+from detection.synthetic import Site, render_site, to_jpeg
+from inspection.editing import assets, deletion, review, runs, signing
+from inspection.jobs import runner
+from inspection.models import Photo
+
+
+def figures(survey):
+    runner.work("cpu")
+    runner.sweep()
+    runner.work("cpu")
+    condition = survey.conditions.get()
+    return sum(booking["length_m"] for booking in condition.bookings), condition.seen_m2
+
+
+def test_nine_overlapping_photos_give_what_one_does_and_a_deleted_one_hands_its_part_on(make):
+    image = render_site(Site("road_asphalt", "mixed", 3, 1200, 1000, worst_width_mm=12), age=1, visit=0).image
+    whole, tiled = make.survey(), make.survey()
+    make.upload(whole, content=to_jpeg(image), mm_per_px=2.5)
+    for view, _ in overlapping_views(np.random.default_rng(0), image, 0.55, shake=0.3):
+        make.upload(tiled, content=to_jpeg(view), mm_per_px=2.5)
+    assert figures(tiled) == pytest.approx(figures(whole), rel=0.05)
+    deletion.delete(tiled.photos.all()[4])
+    assert figures(tiled) == pytest.approx(figures(whole), rel=0.05)
+
+
+def test_photos_on_one_spot_that_cannot_be_matched_wait_for_the_engineers_choice(make, engineer):
+    survey = make.survey()
+    first, second = (make.place(make.photo(survey, [2], mm_per_px=2), station_m) for station_m in (10, 10.5))
+    for photo in first, second:
+        make.edit(photo, review.mark_reviewed)
+    assert figures(survey) == (4, 16)
+    assert (survey.conditions.get().gap, survey.conditions.get().band) == ("clash", "unknown")
+    assert "may overlap another" in engineer.get(survey.get_absolute_url()).text
+    engineer.post(second.get_absolute_url(), {"action": "overlap", "overlapping": "out", "step": 1})
+    assert figures(survey) == (2, 8)
+    signing.sign(survey, by=make.engineer)
+
+
+def test_a_sections_pci_is_the_mean_of_its_sample_units_and_follows_a_hand_picked_one(make, engineer):
+    survey = make.survey(make.asset(length_m=450, width_m=7.5))
+    make.place(make.photo(survey, [10], mm_per_px=2), 10)
+    make.place(make.photo(survey, mm_per_px=2), 40)
+    condition = survey.conditions.get()
+    (cracked, worse), (sound, better) = condition.average.ratings
+    assert [(unit["start_m"], unit["end_m"]) for unit in (cracked, sound)] == [(0, 30), (30, 60)]
+    assert (better.index, condition.index) == (100, pytest.approx((worse.index + 100) / 2))
+    page = engineer.post(condition.get_absolute_url(), {"unit": 1, "additional": "on"}, follow=True)
+    assert survey.conditions.get().index == pytest.approx(100 - (100 - worse.index) * 8 / 3375)
+    for figure in (worse.index, worse.lines[0].cost):
+        assert f"{figure:.1f}" in page.text
+
+
+def test_concrete_gets_a_pci_once_its_slabs_are_confirmed_and_its_cracked_photos_placed(make):
+    survey = make.survey(make.asset(material="concrete", width_m=8))
+    photo = make.photo(survey, [5], mm_per_px=4, size=(2000, 2000), lines=[[[100, 300], [900, 300]]])
+    photo.section.slab_length_m = photo.section.slab_width_m = 4
+    assets.save_section(photo.section)
+    assert survey.conditions.values_list("index", "grade").get() == (None, "Medium")
+    make.place(photo, 12)
+    ((unit, rating),) = survey.conditions.get().average.ratings
+    assert (unit["slabs"], rating.lines[0].density_pct) == (4, 25)
+    assert [(cell["row"], cell["column"]) for cell in Photo.objects.get().cells if cell["cracks"]] == [(3, 0)]
+
+
+def test_a_decks_states_add_up_to_the_deck(make):
+    survey = make.survey(make.asset("bridge", length_m=20, width_m=10))
+    make.photo(survey, [5], mm_per_px=1, lines=[[[1010, 510], [1290, 510]]])
+    states = survey.conditions.get().states
+    assert (states["amounts"], states["not_seen"]) == (pytest.approx([2 - 0.0929, 0, 0.0929, 0], abs=1e-4), 198)
+
+
+def test_the_roads_outline_bounds_the_cracks_and_the_area_and_an_engineers_stands(make):
+    photo = make.photo(make.survey(), [4, 4], mm_per_px=2, lines=[[[10, 0], [10, 900]], [[1500, 0], [1500, 900]]])
+    left_half = [[-0.5, -0.5], [999.5, -0.5], [999.5, 999.5], [-0.5, 999.5]]
+    make.edit(photo, review.set_outline, left_half)
+    runs.request(Photo.objects.all(), "road")
+    assert figures(photo.survey) == pytest.approx((1.8, 4))
+    assert photo.analyses.get(method="road").state == "done"
+
+
+def test_the_network_map_shows_a_past_survey_and_no_later_one(make, engineer):
+    bridge = make.asset("bridge", geometry={"type": "Point", "coordinates": [8, 50]})
+    for year, width in (2020, 1), (2024, 30):
+        make.photo(make.survey(bridge, date(year, 5, 1)), [width], mm_per_px=0.1)
+
+    def band(day):
+        places = engineer.get(reverse("places", args=[make.network.pk]), {"on": day}).json()
+        return places["features"][0]["properties"]["band"]
+
+    assert [band(day) for day in ("2019-01-01", "2023-01-01", "2024-05-01", "")] == ["unknown", "good", "poor", "poor"]
