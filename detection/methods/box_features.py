@@ -1,4 +1,4 @@
-"""What `bp-region` knows of a box: the paper's seven features, and then the dark lines in it at three sizes.
+"""What `bp-region` knows of a box: the paper's seven features, and then the dark lines in it at four sizes.
 
 The paper does not say which filter it uses, or what the moments are moments of. We take a median filter, and weigh
 each pixel by how far it lies below the box's mean grey.
@@ -14,10 +14,10 @@ from detection.methods.valleys import LOG_GREY, pyramid, salience
 from detection.results import Pixels
 
 PAPER_FEATURES = 7
-LEVELS = 3
+LEVELS = 4
 LINE_FEATURES = 11
-FEATURES = PAPER_FEATURES + 2 + LEVELS * LINE_FEATURES
-LARGEST_PX2 = 512 * 512  # a larger box is shrunk to this, to be scored in time
+FEATURES = PAPER_FEATURES + 6 + LEVELS * LINE_FEATURES
+LARGEST_PX2 = 448 * 448  # a larger box is shrunk to this, to be scored in time
 LINE_SALIENCE = 1.1
 
 
@@ -28,7 +28,7 @@ def box_features(box: Pixels) -> Floats:
         size = [math.ceil(side * shrink) for side in box.shape[::-1]]
         box = np.asarray(cv2.resize(box, size, interpolation=cv2.INTER_AREA), np.uint8)
     sides = np.log(np.clip(sorted(box.shape), 8, 1024))
-    return np.concatenate([_paper_features(box), sides, *map(_line_features, pyramid(box, LEVELS))])
+    return np.concatenate([_paper_features(box), sides, _tones(box), *map(_line_features, pyramid(box, LEVELS))])
 
 
 def _paper_features(box: Pixels) -> list[float]:
@@ -38,6 +38,13 @@ def _paper_features(box: Pixels) -> list[float]:
     moments = cv2.moments(np.maximum(np.float32(mean) - filtered, 0) + np.float32(1e-3))
     inertia = math.sqrt(abs(moments["mu20"] + moments["mu02"])) / moments["m00"]
     return [*np.log(np.abs([inertia, *cv2.HuMoments(moments)[:4, 0]]) + 1e-12), mean, math.log(spread**2 + 1)]
+
+
+def _tones(box: Pixels) -> Floats:
+    """How far the darkest and the brightest pixels lie from the median. A crack that fills a small box is no line."""
+    below = np.cumsum(cv2.calcHist([box], [0], None, [256], [0, 256]))
+    *tones, median = LOG_GREY[np.searchsorted(below, np.multiply([0.005, 0.1, 0.9, 0.995, 0.5], below[-1]))]
+    return np.log(np.abs(tones - median) + 0.01)
 
 
 def _line_features(box: Pixels) -> Floats:

@@ -54,6 +54,8 @@ def gather_rows(
     run: Run, examples: Sequence[Example], rows_of: Callable[[Pixels, Mask, np.random.Generator], NDArray]
 ) -> NDArray:
     """Every example's rows, with the examples in a seeded order. When time runs short, the rest are left unread."""
+    if not examples:
+        raise UnusableSetError("There are no photos to train on.")
     order = np.random.default_rng(run.seed).permutation(len(examples))
     kept = run.resume()
     done, rows = (int(kept["done"]), [kept["rows"]]) if kept else (0, [])
@@ -63,4 +65,4 @@ def gather_rows(
         done += 1
         run.report(READING_SHARE * done / len(order), f"Measured {done} of {len(order)} photos")
         run.keep(lambda: {"done": np.array(done), "rows": np.concatenate(rows)})  # noqa: B023
-    return np.concatenate(rows) if rows else np.empty((0, 1))
+    return np.concatenate(rows)

@@ -30,6 +30,7 @@ BOXES_A_PHOTO = (16, 200)
 FEWEST_BOXES = 20  # of each kind
 SIDES_PX = (8, 1024)
 GRID_SHARE = 0.35  # of the boxes are the size that the grid uses
+AIMED_SHARE = 0.65  # of a cracked photo's boxes are put on a crack
 CLEARANCE_PX = 6  # between a sound box and any crack
 
 
@@ -42,7 +43,7 @@ def train_shipped(run: Run, data: Path) -> None:
 
 
 def random_boxes(image: Pixels, mask: Mask, rng: np.random.Generator, tries: int) -> Iterator[tuple[Pixels, bool]]:
-    """Grey boxes, and whether each holds a crack. Half are aimed at one; those that only graze one are left out."""
+    """Grey boxes, and whether each holds a crack. Those that only graze one are left out."""
     grey = np.asarray(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), np.uint8)
     on_crack, shape = np.argwhere(mask), np.array(mask.shape)
     for _ in range(tries):
@@ -51,7 +52,7 @@ def random_boxes(image: Pixels, mask: Mask, rng: np.random.Generator, tries: int
         )
         size = np.minimum(BOX_PX if rng.random() < GRID_SHARE else sides.clip(*SIDES_PX).astype(int), shape)
         corner = rng.integers(shape - size + 1)
-        if len(on_crack) and rng.random() < 0.5:
+        if len(on_crack) and rng.random() < AIMED_SHARE:
             corner = (rng.choice(on_crack) - size * rng.uniform(0.2, 0.8, 2)).astype(int).clip(0, shape - size)
         (top, left), (bottom, right) = corner, corner + size
         inside = mask[top:bottom, left:right]
@@ -88,7 +89,7 @@ def _train(run: Run, examples: list[Example]) -> None:
     network = _fit(run, features, is_crack)
     write_weights(
         run,
-        thresholds=choose_thresholds(defect_likelihood(network, features), is_crack, recall_weight=0.1),
+        thresholds=choose_thresholds(defect_likelihood(network, features), is_crack, recall_weight=0.04),
         **network.arrays(),
     )
 

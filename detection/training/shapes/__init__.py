@@ -19,7 +19,7 @@ from detection.training.weights import choose_thresholds, write_weights
 FEWEST_LINES = 2 * FOLDS  # of each kind
 MOST_LINES = 12_000
 LINES_PER_MINUTE = 12_000
-ON_CRACK, OFF_CRACK = 0.6, 0.15  # shares of a line's points that lie by the mask; a line in between teaches nothing
+ON_CRACK, OFF_CRACK = 0.6, 0.15  # shares of a line's points that lie by the mask
 
 
 def train(run: Run, photos: list[Path]) -> None:
@@ -30,18 +30,19 @@ def train_shipped(run: Run, data: Path) -> None:
     _train(run, shipped_examples(data, run.seed))
 
 
-def labelled_lines(found: Candidates, mask: Mask) -> Floats:
-    """A row for each line that is clearly a crack or clearly none: 1 or 0, its prominence, and its features."""
+def on_mask(found: Candidates, mask: Mask) -> Floats:
+    """For each line, 1 if it follows a marked crack, 0 if it lies clear of them, and NaN if it does neither."""
     reach = 5 + 2 * found.scale
     near = cv2.dilate(np.pad(mask, (0, 2 * found.scale)).view(np.uint8), np.ones((reach, reach), np.uint8))
     share = found.lines.mean(found.lines.read(near))
-    rows = np.column_stack([share >= ON_CRACK, found.prominence, found.features])
-    return rows[(share >= ON_CRACK) | (share <= OFF_CRACK)]
+    return np.select([share >= ON_CRACK, share <= OFF_CRACK], [1, 0], np.nan)
 
 
 def _rows_of(image: Pixels, mask: Mask, rng: np.random.Generator) -> Floats:
-    rows = [labelled_lines(found, mask) for found in find_candidates(image)]
-    return np.concatenate([np.empty((0, 2 + CANDIDATE_FEATURES)), *rows], dtype=np.float32)
+    """For each line that the mask is clear about: its label, its prominence, and its features."""
+    levels = [np.column_stack([on_mask(each, mask), each.prominence, each.features]) for each in find_candidates(image)]
+    rows = np.concatenate([np.empty((0, 2 + CANDIDATE_FEATURES)), *levels], dtype=np.float32)
+    return rows[~np.isnan(rows[:, 0])]
 
 
 def _train(run: Run, examples: list[Example]) -> None:
@@ -62,7 +63,7 @@ def _train(run: Run, examples: list[Example]) -> None:
 
 def _most_telling(rows: Floats, most: int, rng: np.random.Generator) -> Flags:
     """Faint scraps are most of the lines and little of the length, so prominent lines are likelier to be drawn."""
-    lots = rng.exponential(size=len(rows)) / (rows[:, 1:2].sum(axis=1).clip(max=300) * (1 + rows[:, 0]))
+    lots = rng.exponential(size=len(rows)) / (rows[:, 1].clip(max=300) * (1 + rows[:, 0]))
     return lots.argsort().argsort() < most
 
 
