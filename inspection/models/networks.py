@@ -69,7 +69,7 @@ class Network(InNetwork):
         choices=[(name, name) for name in methods.TRACING_METHODS],
         default=methods.DEFAULT_METHOD,
     )
-    second_opinion = models.BooleanField(_("vgg16 gives a second opinion on every photo"), default=True)
+    second_opinion = models.BooleanField(_("get a second opinion from vgg16 on every photo"), default=True)
     is_demo = models.BooleanField(default=False, editable=False)
     revision = models.PositiveBigIntegerField(default=0, editable=False)  # open pages refresh when it moves
 

@@ -6,7 +6,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from benchmarks.server import Server
+from benchmarks.server import PASSWORD, USERNAME, Server
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
 expect.set_options(timeout=60_000)
@@ -33,3 +33,28 @@ def page(server):
         yield page
         browser.close()
     assert errors == []
+
+
+@pytest.fixture
+def signed_in(server, page):
+    """The page, as the first account, which the server's API client has too."""
+    server.create_account()
+    page.goto("/")
+    page.fill("[name=username]", USERNAME)
+    page.fill("[name=password]", PASSWORD)
+    page.get_by_role("button", name="Sign in").click()
+    return page
+
+
+@pytest.fixture
+def on_photo(page):
+    """Where a pixel of a photo is on the screen, while the whole photo is fitted and centred."""
+
+    def where(size_px, x, y):
+        box, (width, height) = page.locator("photo-viewer").bounding_box(), size_px
+        zoom = min(box["width"] / width, box["height"] / height)
+        return box["x"] + box["width"] / 2 + (x - width / 2) * zoom, box["y"] + box["height"] / 2 + (
+            y - height / 2
+        ) * zoom
+
+    return where

@@ -1,14 +1,8 @@
 from playwright.sync_api import expect
 
-from benchmarks.server import PASSWORD, USERNAME
 
-
-def test_the_demo_loads_shows_growth_fits_a_phone_and_goes_again(server, page):
-    server.create_account()
-    page.goto("/")
-    page.fill("[name=username]", USERNAME)
-    page.fill("[name=password]", PASSWORD)
-    page.get_by_role("button", name="Sign in").click()
+def test_the_demo_loads_shows_growth_fits_a_phone_and_goes_again(server, signed_in):
+    page = signed_in
     page.get_by_role("button", name="Load the demo network").click()
     expect(page.locator(".demo-strip")).to_contain_text("made up")
     assert "is ready" in server.command("demo").stdout

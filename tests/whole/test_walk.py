@@ -8,6 +8,7 @@ from benchmarks.server import PASSWORD, USERNAME
 from detection.synthetic import Site, render_site, to_jpeg
 
 DECK = Site("bridge_concrete", "longitudinal", 5, width_px=1500, height_px=1100, mm_per_px=0.1, worst_width_mm=1.8)
+SIZE = DECK.width_px, DECK.height_px
 
 
 def photo(year, age):
@@ -19,17 +20,7 @@ def click(page, name):
     page.get_by_role("link", name=name, exact=True).or_(page.get_by_role("button", name=name, exact=True)).first.click()
 
 
-def on_screen(page, x, y):
-    """Where a pixel of the photo is, from the viewer's size alone: at first the whole photo is fitted and centred."""
-    box = page.locator("photo-viewer").bounding_box()
-    zoom = min(box["width"] / DECK.width_px, box["height"] / DECK.height_px)
-    return (
-        box["x"] + box["width"] / 2 + (x - DECK.width_px / 2) * zoom,
-        box["y"] + box["height"] / 2 + (y - DECK.height_px / 2) * zoom,
-    )
-
-
-def test_from_first_account_to_ranking(server, page):
+def test_from_first_account_to_ranking(server, page, on_photo):
     page.goto(server.first_account_link)
     for name, text in {"username": USERNAME, "password1": PASSWORD, "password2": PASSWORD}.items():
         page.fill(f"[name={name}]", text)
@@ -55,17 +46,17 @@ def test_from_first_account_to_ranking(server, page):
 
     page.locator(".photo a").click()
     expect(page.locator("#crack-1")).to_contain_text("px")
-    page.wait_for_function("() => document.querySelector('photo-viewer').overlay?.lines.length")
+    page.wait_for_function("() => document.querySelector('photo-viewer').isShowing")
     click(page, "Click two points")
-    page.mouse.click(*on_screen(page, 200, 500))
-    page.mouse.click(*on_screen(page, 1200, 500))
+    page.mouse.click(*on_photo(SIZE, 200, 500))
+    page.mouse.click(*on_photo(SIZE, 1200, 500))
     page.get_by_label("Distance between the points (mm)").fill("100")
     click(page, "Use this distance")
     expect(page.locator("#crack-1")).to_contain_text("CS3")
     assert abs(float(page.input_value("[name=mm_per_px]")) - 0.1) < 0.001
 
     truth = render_site(DECK, age=1, visit=2025).cracks[0].points
-    page.mouse.click(*on_screen(page, *min(truth, key=lambda point: abs(point[1] - 550))))
+    page.mouse.click(*on_photo(SIZE, *min(truth, key=lambda point: abs(point[1] - 550))))
     expect(page.locator(".selected-crack")).to_contain_text("is over 1.27 mm, so CS3")
     expect(page.locator("tr[aria-current]")).to_contain_text("CS3")
     for key, word in ("x", "Rejected"), ("u", "CS3"):
