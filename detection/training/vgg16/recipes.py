@@ -35,4 +35,4 @@ SHIPPED = Recipe(steps=7500, patches=2, crops=10, side_px=256, learning_rate=0.0
 OWN_PHOTOS = replace(SHIPPED, steps=900, patches=0, crops=12, learning_rate=0.0006, renders=150)
 
 # A group of cells at or above the first is flagged if it reaches the second.
-THRESHOLDS = 128, 210
+THRESHOLDS = 128, 243
