@@ -24,7 +24,7 @@ def describe(image: Pixels, lines: list[Points], widths_px: Sequence[float]) -> 
     return line_features(image, joined, np.fmax(np.asarray(widths_px, np.float64), 1)).astype(np.float64)
 
 
-def lookalike_scores(weights: Path, features: NDArray[np.float64]) -> Flags:
+def lookalike_scores(weights: Path, features: NDArray[np.floating]) -> Flags:
     """For each row of `describe`, whether the filter takes the line for a look-alike."""
     if not len(features):
         return np.zeros(0, bool)

@@ -1,6 +1,6 @@
 """The small feed-forward network that several methods share: standardised inputs and one hidden layer."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.floating]
 
 # By name: the function, and its slope in terms of its own value. The sigmoid is written so that it cannot overflow.
-ACTIVATIONS = {
+ACTIVATIONS: dict[str, tuple[Callable[[Floats], Floats], Callable[[Floats], Floats]]] = {
     "linear": (lambda x: x, np.ones_like),
     "tanh": (np.tanh, lambda y: 1 - y * y),
     "sigmoid": (lambda x: 0.5 + 0.5 * np.tanh(0.5 * x), lambda y: y * (1 - y)),

@@ -55,4 +55,4 @@ def salience(grey: Pixels) -> Field:
     depth, grain = valley_depth(grey)
     # The mean of roots, squared, is hardly raised by the line itself.
     usual = cv2.blur(np.sqrt(grain), (TEXTURE_PX, TEXTURE_PX))
-    return depth / (usual * usual + FAINTEST)
+    return np.asarray(depth / (usual * usual + FAINTEST), np.float32)

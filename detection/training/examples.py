@@ -61,7 +61,8 @@ def gather_rows(
     done, rows = (int(kept["done"]), [kept["rows"]]) if kept else (0, [])
     deadline = time.monotonic() + 60 * run.minutes * READING_SHARE
     while done < len(order) and (not rows or time.monotonic() < deadline):
-        rows.append(rows_of(*examples[order[done]](), np.random.default_rng([run.seed, done])))
+        image, mask = examples[order[done]]()
+        rows.append(rows_of(image, mask, np.random.default_rng([run.seed, done])))
         done += 1
         run.report(READING_SHARE * done / len(order), f"Measured {done} of {len(order)} photos")
         run.keep(lambda: {"done": np.array(done), "rows": np.concatenate(rows)})  # noqa: B023

@@ -58,7 +58,7 @@ def fit_filter(run: Run, features: Floats, is_crack: Flags, held_back: Flags) ->
 
     run.report(0, f"Fitting to {len(rows)} reviews")
     fitters = {"svm": svm_fitter(rows, labels)} | ({"bp-shape": bp_fitter(run.seed)} if len(rows) >= MANY else {})
-    likelihoods = {}
+    likelihoods: dict[str, Floats] = {}
     for name, fit in fitters.items():
         run.report(0.3 + 0.3 * len(likelihoods), f"Cross-validating {name}")
         likelihoods[name] = held_out_likelihoods(fit, rows, labels)

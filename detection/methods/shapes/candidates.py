@@ -36,7 +36,8 @@ def find_candidates(image: Pixels, *, paper: bool = False) -> Iterator[Candidate
     """The paper thresholds the median-filtered grey. We follow valleys at four sizes, and measure more."""
     for level, picture in enumerate(pyramid(image, 1 if paper else LEVELS)):
         grey = np.asarray(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), np.uint8)
-        strength = _without_specks(cv2.convertScaleAbs(_darkness(grey) if paper else salience(grey), alpha=_UNIT))
+        scaled = cv2.convertScaleAbs(_darkness(grey) if paper else salience(grey), alpha=_UNIT)
+        strength = _without_specks(np.asarray(scaled, np.uint8))
         tracing = trace(skeleton_of(find_regions(strength, low=round(LOW * _UNIT), high=round(HIGH * _UNIT))))
         if tracing is None or not (kept := tracing.lines.lengths_px >= (0 if paper else SHORTEST_PX)).any():
             continue
@@ -65,4 +66,4 @@ def _without_specks(strength: Pixels) -> Pixels:
     _, labels, stats, _ = cv2.connectedComponentsWithStats((strength >= round(LOW * _UNIT)).view(np.uint8))
     kept = stats[:, cv2.CC_STAT_AREA] >= FEWEST_PIXELS
     kept[0] = False
-    return strength * kept[labels]
+    return strength * kept[np.asarray(labels, np.int32)]

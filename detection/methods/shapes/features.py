@@ -48,7 +48,7 @@ def _stretch_features(image: Pixels, lines: Lines, widths_px: Values) -> Values:
     spacing_px = np.clip(widths_px / 6, 1, 12)
     steps = normals * spacing_px[lines.owner, None]
     colours = _profiles(image, lines.points, steps)
-    grey = cv2.LUT(cv2.cvtColor(colours, cv2.COLOR_RGB2GRAY), LOG_GREY)
+    grey = np.asarray(cv2.LUT(cv2.cvtColor(colours, cv2.COLOR_RGB2GRAY), LOG_GREY), np.float32)
     valley, left_edge, right_edge = _valley_features(lines, grey)
     swing, swell = _spread(lines, left_edge + right_edge), _spread(lines, right_edge - left_edge)
     shape = _shape_features(lines, widths_px, edge_similarity=(swing - swell) / (swing + swell + 0.1))
