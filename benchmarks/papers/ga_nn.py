@@ -38,11 +38,13 @@ def traced(probability: Pixels, low: int, high: int) -> Mask:
 
 
 def scored(mapper: Mapper, validation: Labelled, test: Labelled) -> list[float]:
-    """With the two thresholds that do best on `validation`, out of eight pairs of its maps' quantiles."""
+    """With the two thresholds that do best on `validation`, out of twelve pairs of its maps' quantiles."""
     maps = [(mask, mapper(image)) for image, mask in validation]
     values = np.concatenate([found.ravel()[::7] for _, found in maps])
     pairs = [
-        np.quantile(values, [1 - share, 1 - share / sure]) for share in (0.02, 0.04, 0.08, 0.14) for sure in (8, 60)
+        np.quantile(values, [1 - share, 1 - share / sure])
+        for share in (0.01, 0.02, 0.04, 0.08)
+        for sure in (8, 50, 300)
     ]
     low, high = max(
         ((max(1, int(low)), max(1, int(high))) for low, high in pairs),
@@ -55,7 +57,7 @@ def scored(mapper: Mapper, validation: Labelled, test: Labelled) -> list[float]:
 def compared(data: Path, plots: Path) -> dict[str, np.ndarray]:
     """By method, the `FIGURES` of each seed."""
     held_out, photos = SHADED_ASPHALT.split(data)
-    validation = [read_labelled(photo) for photo in held_out[::2]]
+    validation = [read_labelled(photo) for photo in held_out]
     test = [read_labelled(photo) for photo in photos_in(data / "open/cracksc/test")]
     examples = list(SHADED_ASPHALT.examples(photos, np.random.default_rng(0)))
     results, curves = defaultdict(list), defaultdict(list)
@@ -103,7 +105,7 @@ def repeat(data: Path, plots: Path) -> str:
     ]
     rows.append(["Shipped form", "", *(f"{shipped['open/cracksc/test'][name]:.3f}" for name in FIGURES), ""])
     lead = {name: 100 * (results[GA][:, 0].mean() - runs[:, 0].mean()) for name, runs in results.items()}
-    claim = "hold" if lead[BP] >= 13 and lead[GROWING] >= 15 else "do not both hold"
+    claim = ("do not hold", "hold only in part", "hold")[int(lead[BP] >= 13) + int(lead[GROWING] >= 15)]
     spread = 100 * max(np.ptp(results[name][:, 0]) for name in (GA, LM))
     worth = "more than" if abs(lead[LM]) > spread else "within"
     took_s = seconds_for_a_megapixel(data)

@@ -2,8 +2,10 @@
 
 import time
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import cv2
 import numpy as np
@@ -53,20 +55,27 @@ def shares(finder: RoadFinder, frames: Iterable[Frame]) -> tuple[float, float]:
     return counts[0] / counts[1], counts[2] / counts[3]
 
 
+@contextmanager
+def scratch_run(seed: int) -> Iterator[Run]:
+    with TemporaryDirectory() as folder:
+        yield Run(methods.ROAD_FINDER, Path(folder, "road.npz"), seed)
+
+
 def repeat(data: Path, plots: Path) -> str:
     test = frames_of(photos_in(data / "open/highways/test"))
     train = [highway(photo) for photo in photos_in(data / "open/highways/train")]
     form = replace(road.PAPER, steps=PAPER_STEPS)
     few, many = [], []
     for seed in SEEDS:
-        run, rng = Run(methods.ROAD_FINDER, plots / "unwritten", seed), np.random.default_rng(seed)
-        inputs, targets = road.labelled_blocks(run, form, train, [])
-        twelve = np.concatenate([rng.choice(np.flatnonzero(targets == kind), 6, replace=False) for kind in (0, 1)])
-        few.append(road.fit(run, road.PAPER, inputs[twelve], targets[twelve]))
-        many.append(road.fit(run, form, inputs, targets))
-    run = Run(methods.ROAD_FINDER, plots / "unwritten")
-    form = replace(road.SHIPPED, views=form.views)
-    better = road.fit(run, form, *road.labelled_blocks(run, form, train, []))[1]
+        with scratch_run(seed) as run:
+            inputs, targets = road.labelled_blocks(run, form, train, [])
+            rng = np.random.default_rng(seed)
+            twelve = np.concatenate([rng.choice(np.flatnonzero(targets == kind), 6, replace=False) for kind in (0, 1)])
+            few.append(road.fit(run, road.PAPER, inputs[twelve], targets[twelve]))
+            many.append(road.fit(run, form, inputs, targets))
+    with scratch_run(SEEDS[0]) as run:
+        form = replace(road.SHIPPED, views=form.views)
+        better = road.fit(run, form, *road.labelled_blocks(run, form, train, []))[1]
 
     with plot(plots / "road-error.png") as axes:
         axes.semilogy(few[0][1], label="paper's form, 12 blocks")
@@ -79,13 +88,13 @@ def repeat(data: Path, plots: Path) -> str:
         return np.mean([(*shares(each, test), *shares(each, off_centre(test))) for each in finders], axis=0)
 
     finder = RoadFinder.read(methods.shipped_weights(methods.ROAD_FINDER))
-    shipped, targets = figures([finder]), (LANE_TARGET, VERGE_TARGET) * 2
+    shipped, aims = figures([finder]), (LANE_TARGET, VERGE_TARGET) * 2
     rows = [
         [f"Paper's form, {name}", *(f"{share:.1%}" for share in figures([each for each, _ in runs]))]
         for name, runs in (("12 blocks", few), (f"blocks of {form.views} views", many))
     ]
     rows.append(["Shipped", *(f"{share:.1%}" for share in shipped)])
-    rows.append(["Target", *(f"{aim:.0%}, {verdict(got >= aim)}" for got, aim in zip(shipped, targets, strict=True))])
+    rows.append(["Target", *(f"{aim:.0%}, {verdict(got >= aim)}" for got, aim in zip(shipped, aims, strict=True))])
     header = ["Form", "Lane kept", "Verge dropped", "Lane kept, off-centre", "Verge dropped, off-centre"]
 
     close_ups = [read_photo(photo) for photo in photos_in(data / "research/cfd/test")]

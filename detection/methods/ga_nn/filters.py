@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-Plane = NDArray[np.float32]
+Plane = NDArray[np.floating]
 
 _DIRECTIONS = 12
 _PATH_LEVELS = 100  # paths are summed in 16-bit integers, with this many to a unit

@@ -31,7 +31,8 @@ class RoadFinder:
     @classmethod
     def read(cls, weights: Path) -> Self:
         with np.load(weights) as stored:
-            return cls(Perceptron.from_arrays(stored), *map(str, stored["form"]), float(stored["threshold"]))
+            features, edges = map(str, stored["form"])
+            return cls(Perceptron.from_arrays(stored), features, edges, float(stored["threshold"]))
 
     def write(self, weights: Path) -> None:
         arrays = self.network.arrays() | {"form": np.array([self.features, self.edges])}
