@@ -59,7 +59,9 @@ def run(server: Server, *, photos: int, kills: int, seed: int = 0) -> Counter[st
         results = server.results(photo)
         outcomes["whole" if results["state"] == "done" and len(results["cracks"]) == expected else "wrong"] += 1
     outcomes["interrupted"] = count(server, "SELECT count(*) FROM inspection_analysis WHERE attempts > 1")
-    outcomes["surplus runs"] = count(server, "SELECT count(*) - count(DISTINCT photo_id) FROM inspection_analysis")
+    outcomes["surplus runs"] = count(
+        server, "SELECT count(*) - count(DISTINCT photo_id) FROM inspection_analysis WHERE counts"
+    )
     return outcomes
 
 

@@ -35,7 +35,7 @@ def copy_photos(photos: list[Any], **fields: Any) -> None:
     from inspection.models import Analysis, Photo
 
     twins = Photo.objects.bulk_create(
-        twin(photo, analysis_id=None, sha256=uuid.uuid4().hex, **fields) for photo in photos
+        twin(photo, analysis_id=None, region_key="", reviewed="", sha256=uuid.uuid4().hex, **fields) for photo in photos
     )
     Analysis.objects.bulk_create(
         twin(photo.analysis, photo_id=new.pk) for photo, new in zip(photos, twins, strict=True)
@@ -48,16 +48,17 @@ def fill(count: int) -> dict[str, str]:
     from django.db.models import OuterRef, Subquery
 
     from inspection import grading
-    from inspection.models import Analysis, Asset, Crack, Photo
+    from inspection.models import Analysis, Asset, Crack, Photo, Survey
 
     road = Asset.objects.get(code="DEMO-R1")
     surveys = {survey: list(survey.photos.select_related("analysis")) for survey in road.surveys.all()}
     large, photos = next(iter(surveys.items()))
     with transaction.atomic():
+        Survey.objects.update(is_signed=False)
         copy_photos(photos * (count // 20 // len(photos)))
         for number in range((count - Photo.objects.count()) // (2 * sum(map(len, surveys.values()))) + 1):
             place = {"type": "Point", "coordinates": [-101 + number % 50 / 100, 41 + number // 50 / 100]}
-            (asset,) = Asset.objects.bulk_create([twin(road, code=f"R{number}", geometry=place, worst_id=None)])
+            (asset,) = Asset.objects.bulk_create([twin(road, code=f"R{number}", geometry=place)])
             section = asset.sections.create(name="All", length_m=road.length_m, width_m=road.width_m)
             for survey, its_photos in surveys.items():
                 new = asset.surveys.create(date=survey.date, stale=True)
@@ -65,15 +66,19 @@ def fill(count: int) -> dict[str, str]:
         Photo.objects.update(analysis=Subquery(Analysis.objects.filter(photo=OuterRef("pk")).values("pk")))
         crack = Crack.objects.filter(analysis__photo__survey=large).latest("number")
         Crack.objects.bulk_create(twin(crack, number=crack.number + n) for n in range(1, 5001 - crack.number))
+        Analysis.objects.filter(pk=crack.analysis_id).update(crack_count=5000)
         grading.mark_stale(Photo.objects.filter(pk=crack.analysis.photo_id))
         grading.catch_up(seconds=3600)
     print(f"{Photo.objects.count():,} photos, {Asset.objects.count():,} assets")
 
     network = road.network.get_absolute_url()
-    lists = ("assets", "sections", "surveys", "photos", "conditions", "priorities")
+    lists = ("assets", "sections", "surveys", "photos", "conditions", "priorities", "analyses")
     return {
         "overview": network,
         "map's data": f"{network}places.json",
+        "map's data at a past day": f"{network}places.json?on={large.date}",
+        "review queue": f"{network}review/",
+        "models": f"{network}models/",
         "assets": f"{network}assets/?sort=band",
         "priorities": f"{network}priorities/",
         "unfiled photos": f"{network}unfiled/",
@@ -82,7 +87,8 @@ def fill(count: int) -> dict[str, str]:
         "survey": new.get_absolute_url(),
         "large survey": f"{large.get_absolute_url()}?sort=worst",
         "worksheet": large.conditions.earliest("pk").get_absolute_url(),
-        "photo": photos[0].get_absolute_url(),
+        "photo": f"{photos[0].get_absolute_url()}?queue=network&crack=1",
+        "methods side by side": f"{photos[0].get_absolute_url()}methods/",
         "photo with 5,000 cracks": crack.analysis.photo.get_absolute_url(),
         **{f"API {name}": f"/api/v1/{name}/?network={road.network_id}" for name in lists},
     }
