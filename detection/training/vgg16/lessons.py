@@ -63,7 +63,7 @@ class Lessons:
     def round(self) -> Iterator[Batch]:
         """A few batches' worth of fresh pictures, each shown `views` times."""
         recipe = self.recipe
-        fresh = [self._draw() for _ in range(_CROPS_A_ROUND // recipe.crops if recipe.crops else 1)]
+        fresh = [self._draw() for _ in range(max(1, _CROPS_A_ROUND // recipe.crops) if recipe.crops else 1)]
         for view in torch.randperm(8)[: recipe.views].tolist():
             for images, cracked, cells in fresh:
                 yield Batch(_turn(images, view), cracked, _turn(cells, view))
