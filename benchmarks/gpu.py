@@ -43,7 +43,7 @@ def agrees(name: str, photos: Sequence[Pixels], device: str, threads: int) -> bo
     expected, cpu_speed = timed(on_cpu, photos)
     found, speed = timed(methods.load(name, threads=threads, device=device), photos)
     both, either = (np.count_nonzero(pick(expected, found) >= on_cpu.low) for pick in (np.minimum, np.maximum))
-    overlap = both / either if either else 1
+    overlap = float(both / either) if either else 1
     print(
         f"{name}: {speed:.1f} MP/s on {device}, {cpu_speed:.1f} MP/s on {threads} CPU threads;"
         f" the flagged parts overlap by {overlap:.3f} (at least {LEAST_OVERLAP})"

@@ -62,9 +62,9 @@ class Exam:
             draw_shadow(patch, foliage(rng, patch.shape[:2], 14, 0, softness=0.25), 0.55)
 
     def sit(self, classify: Classifier) -> Result:
-        in_shadow = np.mean(classify(self.shaded) == self.cracked[::4])
+        in_shadow = float(np.mean(classify(self.shaded) == self.cracked[::4]))
         started = time.process_time()
-        accuracy = np.mean(classify(self.patches) == self.cracked)
+        accuracy = float(np.mean(classify(self.patches) == self.cracked))
         return Result(accuracy, in_shadow, 1000 * (time.process_time() - started) / len(self.patches))
 
 
@@ -108,7 +108,7 @@ def repeat(data: Path, plots: Path) -> str:
 
 def on_patches(results: dict[str, Result], exam: Exam) -> list[str]:
     standard, paper, shipped = (results[name] for name in ("Standard VGG16", "Paper's form", WEIGHTS))
-    rows = [["The paper, on its own photos", f"{recipes.PAPER.steps:,}", "97.89%", "", ""]] + [
+    rows = [["The paper, on its own photos", "25 epochs", "97.89%", "", ""]] + [
         [
             name,
             f"{len(r.losses):,}" if r.losses else "",

@@ -4,6 +4,7 @@ import random
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import torch
 
@@ -65,7 +66,7 @@ def _both_sizes(photo: Path, drawing: Drawing, share: float, halved: float) -> I
 
 def _renders(grounds: Sequence[Ground], count: int, seed: int) -> Iterator[Order]:
     odds = [share for _, _, share in grounds]
-    surfaces = [*(ground[:2] for ground in grounds), ()]
+    surfaces: list[tuple[Any, ...]] = [*(ground[:2] for ground in grounds), ()]  # the last is a rendered one
     for number, surface in enumerate(random.Random(seed).choices(surfaces, [*odds, max(0, 1 - sum(odds))], k=count)):
         yield partial(render_sample, (seed, number), *surface), _RENDERED_SHARE / count
 
