@@ -12,7 +12,7 @@ from shapely import Polygon
 from detection.surface import plane
 from detection.surface.plane import Matrix, Region
 
-_LONGEST_CHAIN = 3
+LONGEST_CHAIN = 3
 _RIM = 0.03  # of a region's size
 _WAVES = 18
 _MUCH_COARSER = 1.5
@@ -61,7 +61,7 @@ def _overlapping(start: int, regions: list[Region], graph: list[dict[int, Matrix
             overlaps = _seen(regions[start], matrix).intersects(regions[other])
             if overlaps:
                 yield other, matrix
-            if (overlaps or photo == start) and length + 1 < _LONGEST_CHAIN:
+            if (overlaps or photo == start) and length + 1 < LONGEST_CHAIN:
                 queue.append((other, matrix, length + 1))
 
 

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.db import transaction
 from django.http import FileResponse
 from django.utils.translation import gettext as _
 from django_filters import rest_framework as filters
@@ -13,6 +12,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from inspection import grading
 from inspection.access import require, user_of
 from inspection.api.base import IdFilter, RecordSerializer, RecordViewSet, VisibleKey
 from inspection.api.results import ResultsSerializer
@@ -101,9 +101,12 @@ class Photos(RecordViewSet):
         receipt = receive(given["file"], given["to"], by=user_of(request), mm_per_px=given.get("mm_per_px"))
         return Response(ReceiptSerializer(receipt).data, STATUSES[receipt.outcome])
 
-    @transaction.atomic
     def perform_update(self, serializer: Any) -> None:
-        photo, given = serializer.instance, serializer.validated_data
+        with grading.in_one_transaction(serializer.instance.network_id):
+            self._change(serializer.instance, serializer.validated_data)
+        serializer.instance.refresh_from_db()
+
+    def _change(self, photo: Photo, given: dict[str, Any]) -> None:
         this = Photo.objects.filter(pk=photo.pk)
         if given.get("survey", photo.survey) != photo.survey:
             editing.move(this, given["survey"], given.get("section"))
@@ -115,7 +118,6 @@ class Photos(RecordViewSet):
             editing.change(this, **placing.by_hand(photo, photo.section, *spot))
         if "mm_per_px" in given:
             editing.change(this, **scales.typed(given["mm_per_px"]))
-        photo.refresh_from_db()
 
     @extend_schema(responses=ResultsSerializer)
     @action(detail=True)

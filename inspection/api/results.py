@@ -61,8 +61,8 @@ class ResultsSerializer(serializers.Serializer):
     @classmethod
     def of(cls, photo: Photo) -> Self:
         job = photo.analysis or photo.analyses.filter(counts=True).latest("pk")
-        if job.state == job.State.DONE:  # it may have finished since the photo was read
-            photo.analysis = job
+        if job.state == job.State.DONE and not photo.analysis:  # it may have finished since the photo was read
+            photo.refresh_from_db()
         return cls({"photo": photo, "job": job, "cracks": graded_cracks(photo) if photo.analysis else None})
 
 

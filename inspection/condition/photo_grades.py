@@ -103,7 +103,7 @@ def grade_cracks(
         distress = said.distress if said.distress in scheme.rules else net_pattern(net.piece_size_mm).value
         if distress in scheme.rules and scheme.rules[distress].quantity == "area":
             if whole := grade(distress, scheme, _mean_width(members[index], scheme, sharp), said, pieces=net.pieces):
-                by_area[index] = said, replace(whole, net=index)
+                by_area[index] = said, replace(_as_gauged(whole, members[index], scheme), net=index)
         elif net.pieces >= LEAST_PIECES_FOR_SPACING:
             spacings_mm[index] = net.piece_size_mm
 
@@ -137,6 +137,14 @@ def graded_width(crack: Measured, scheme: Scheme, sharp: bool = True) -> Width |
     if width_px < PIXELS_ACROSS and crack.scale.across > scheme.coarsest_mm_per_px:
         doubts.append(Doubt.TOO_FINE)
     return replace(width, doubts=tuple(doubts)) if doubts else width
+
+
+def _as_gauged(net: Severity, members: list[Measured], scheme: Scheme) -> Severity:
+    """If every crack is gauged as worse than the net, the net is that bad, and is still booked by area."""
+    least = min(scheme.rules["linear"].level_for(crack.gauge_width_mm or 0).rank for crack in members)
+    if least <= net.level.rank or net.basis in ("judged", "sealed"):
+        return net
+    return Severity(net.distress, net.rule, net.rule.level_of_rank(least), "gauged")
 
 
 def _prevailing(members: list[Measured]) -> Judgement:

@@ -43,7 +43,7 @@ class Severity:
     distress: str
     rule: Rule
     level: Level
-    basis: str  # measured: width, pieces, spacing. An engineer's: judged, sealed, spalling, rebooked
+    basis: str  # measured: width, pieces, spacing. An engineer's: judged, sealed, spalling, rebooked, gauged
     value: float = 0  # of a measured basis
     uncertainty_mm: float = 0  # of the width
     doubts: tuple[Doubt, ...] = ()
@@ -57,7 +57,7 @@ def grade(
     said: Judgement = NO_JUDGEMENT,
     *,
     unsure: bool = False,
-    pieces: int = 0,
+    pieces: int | None = None,  # of a net
     spacing_mm: float | None = None,
 ) -> Severity | None:
     """None with no width, unless the engineer's word is enough."""
@@ -66,7 +66,11 @@ def grade(
         return Severity(distress, rule, rule.level_of_rank(said.rank), "judged")
     if said.state == "sealed":
         return Severity(distress, rule, rule.levels[0], "sealed")
-    measured = _measure(distress, scheme, width, unsure, pieces, spacing_mm) if width else None
+    if rule.by == "judgement" or (rule.by == "pieces" and pieces is None):
+        as_linear = grade("linear", scheme, width, said)
+        measured = Severity(distress, rule, rule.level_of_rank(as_linear.level.rank), "rebooked") if as_linear else None
+    else:
+        measured = _measure(distress, scheme, width, unsure, pieces or 0, spacing_mm) if width else None
     spalled = [level for level in rule.levels if level.spalling in SPALLING.get(said.state, ())]
     if spalled and (not measured or spalled[-1].rank >= measured.level.rank):
         return Severity(distress, rule, spalled[-1], "spalling")
@@ -77,9 +81,6 @@ def _measure(
     distress: str, scheme: Scheme, width: Width, unsure: bool, pieces: int, spacing_mm: float | None
 ) -> Severity:
     rule = scheme.rules[distress]
-    if rule.by == "judgement":
-        as_linear = scheme.rules["linear"].level_for(width.mm)
-        return Severity(distress, rule, rule.level_of_rank(as_linear.rank), "rebooked")
     basis: str = rule.by
     value = pieces if rule.by == "pieces" else width.mm
     level = rule.level_for(value)

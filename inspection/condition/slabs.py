@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypedDict
 
+import numpy as np
 import shapely
 from shapely import Geometry, Polygon
 
@@ -62,6 +63,11 @@ class Grid:
         right = self.width_m if column == self.columns - 1 else left + self.slab_width_m
         return shapely.box(self.start_m + near, left - self.width_m / 2, self.start_m + far, right - self.width_m / 2)
 
+    def catchment(self, row: int, column: int) -> Polygon:
+        """An edge slab also takes the cracks beyond the section's edge, which a photo placed there shows."""
+        beyond = [row == 0, column == 0, row == self.rows - 1, column == self.columns - 1]
+        return shapely.box(*np.add(self.slab(row, column).bounds, np.multiply(beyond, (-1e4, -1e4, 1e4, 1e4))))
+
     def under(self, region: Geometry) -> list[tuple[int, int]]:
         near, left, far, right = region.bounds
         rows = _span(near - self.start_m, far - self.start_m, self.slab_length_m, self.rows)
@@ -76,9 +82,9 @@ def usual_side_m(extent_m: float) -> float:
 def sightings(grid: Grid, seen: Geometry, graded: Sequence[Graded]) -> list[Sighting]:
     found = []
     for row, column in [] if seen.is_empty else grid.under(seen):
-        slab = grid.slab(row, column)
-        if seen_m2 := (slab & seen).area:
-            parts = [(each, shapely.simplify(each.lines & slab, 0.02)) for each in graded]
+        if (catchment := grid.catchment(row, column)).intersects(seen):
+            seen_m2 = (grid.slab(row, column) & seen).area
+            parts = [(each, shapely.simplify(each.lines & catchment, 0.02)) for each in graded]
             cracks = [(each.distress, each.rank, shapely.to_wkt(part, 3)) for each, part in parts if part.length]
             found.append(Sighting(row=row, column=column, seen_m2=seen_m2, cracks=cracks))
     return found

@@ -17,8 +17,10 @@ from detection.measure.cracks import directions_deg
 from detection.measure.drawn import measure_drawn
 from detection.measure.lines import Lines
 from inspection import tiles
-from inspection.editing.review import cracks_numbered, record, said_of
-from inspection.grading.cracks import GradedCrack, net_holding
+from inspection.editing.review import OF_A_WHOLE_NET, cracks_numbered, record, said_of
+from inspection.grading import regions
+from inspection.grading.cracks import GradedCrack, graded_cracks, net_holding
+from inspection.grading.parts import LEAST_SHARED_PX, SAME_LINE_PX
 from inspection.models import Photo, Review, User
 from inspection.models.analyses import Trace
 
@@ -48,6 +50,20 @@ def measured(photo: Photo, points: list[list[float]], *, slack_px: int) -> dict[
 
 
 def add(photo: Photo, line: dict[str, Any], *, by: User, replacing: Sequence[int] = ()) -> list[int]:
+    others = [each for each in graded_cracks(photo) if each.measured.counts and each.crack.number not in replacing]
+    drawn = shapely.LineString(line["points"])
+    if not drawn.intersects(regions.counted_region(photo)):
+        raise ValidationError(_("That line lies in the shaded part. Draw it on the photo that counts that spot."))
+    for each in others:
+        band = (
+            shapely.LineString(each.crack.points).buffer(SAME_LINE_PX + each.crack.mean_width_px / 2)
+            if each.review
+            else None
+        )
+        if band and (drawn & band).length > max(2 * LEAST_SHARED_PX, 3 * each.crack.mean_width_px):
+            raise ValidationError(
+                _("That runs along crack %(number)d. Redraw that one.") % {"number": each.crack.number}
+            )
     return _replace(photo, cracks_numbered(photo, replacing) if replacing else [], [line], by=by)
 
 
@@ -68,6 +84,8 @@ def merge(photo: Photo, numbers: Sequence[int], *, by: User) -> list[int]:
     cracks = cracks_numbered(photo, numbers)
     if len(cracks) < 2:
         raise ValidationError(_("Hold Shift and click the cracks to merge."))
+    if len({(each.measured.said, each.measured.gauge_width_mm, each.measured.rejected) for each in cracks}) > 1:
+        raise ValidationError(_("These cracks have been judged, gauged or rejected differently, so they stay apart."))
     joined, *rest = (_rows(each.crack) for each in cracks)
     while rest:
         ways = product(range(len(rest)), (1, -1), (1, -1))
@@ -87,13 +105,15 @@ def _rows(trace: Trace) -> np.ndarray:
 
 def _from_rows(rows: np.ndarray, sources: Sequence[GradedCrack]) -> dict[str, Any]:
     line = Lines(rows[:, :2], np.array([len(rows)]))
-    length_px = float(line.lengths_px[0])
+    length_px, widest_px = float(line.lengths_px[0]), float(rows[:, 2].max())
+    # Stored widths are thinned, so the part that holds a source's widest point keeps its true maximum.
+    peaks_px = [each.crack.max_width_px for each in sources if max(each.crack.widths_px) <= widest_px]
     return {
         "points": rows[:, :2].round(1).tolist(),
         "widths_px": rows[:, 2].round(2).tolist(),
         "length_px": length_px,
         "mean_width_px": float(np.trapezoid(rows[:, 2], line.distance_px)) / length_px,
-        "max_width_px": float(rows[:, 2].max()),
+        "max_width_px": max([widest_px, *peaks_px]),
         "width_uncertainty_px": max(each.crack.width_uncertainty_px for each in sources),
         "direction_deg": float(directions_deg(line.resampled(np.array([2.0]))[0])[0]),
         "confidence": 1,
@@ -101,14 +121,18 @@ def _from_rows(rows: np.ndarray, sources: Sequence[GradedCrack]) -> dict[str, An
 
 
 def _replace(photo: Photo, old: Sequence[GradedCrack], new: Sequence[dict[str, Any]], *, by: User) -> list[int]:
-    """The new lines inherit what was said of the worst old one. Returns their numbers."""
+    """The new lines inherit what was said of the worst old one, or else of their net. Returns their numbers."""
     if photo.analysis is None:
         raise ValidationError(_("The photo has not been analysed yet."))
-    worst = max(old, key=lambda each: (each.rank, each.crack.length_px), default=None)
-    said = (said_of(worst) if worst else {}) | {"verdict": Review.Verdict.DRAWN}
+    said = said_of(max(old, key=lambda each: each.rank)) if old else {}
+    is_rejected = bool(old) and all(each.measured.rejected for each in old)
+    said["verdict"] = Review.Verdict.REJECTED if is_rejected else Review.Verdict.DRAWN
+    of_nets = {each.severity.net: said_of(each) for each in graded_cracks(photo) if each.severity and each.review}
     record(photo, old, by=by, verdict=Review.Verdict.REPLACED)
     first = max(photo.analysis.crack_count, photo.reviews.aggregate(last=Max("number"))["last"] or 0) + 1
     for number, line in enumerate(new, start=first):
-        fields = line | said | {"net": net_holding(line["points"], photo.analysis.nets)}
+        net = net_holding(line["points"], photo.analysis.nets)
+        of_net = {name: of_nets[net][name] for name in OF_A_WHOLE_NET} if net is not None and net in of_nets else {}
+        fields = line | of_net | said | {"net": net}
         photo.reviews.create(number=number, analysis=photo.analysis, step=photo.step, by=by, **fields)
     return list(range(first, first + len(new)))

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -14,10 +14,18 @@ from detection import methods
 from inspection import grading
 from inspection.editing import placing, runs
 from inspection.editing.signing import check_open
-from inspection.models import Asset, Photo, Section, Survey
+from inspection.grading.surveys import UNMATCHED_KEY
+from inspection.models import Asset, Kind, Photo, Section, Survey
 from inspection.models.surveys import SAME_VISIT
 
-UNMATCHED = {"matched_in": None, "covered": None, "travel_m": None, "clash": None, "overlapping": ""}
+UNMATCHED = {
+    "matched_in": None,
+    "precedence": None,
+    "covered": None,
+    "travel_m": None,
+    "clash": None,
+    "overlapping": "",
+}
 
 
 def change(photos: QuerySet[Photo], **fields: Any) -> int:
@@ -49,7 +57,7 @@ def write(photos: QuerySet[Photo], **fields: Any) -> int:
 def _set(photos: QuerySet[Photo], **fields: Any) -> int:
     check_open(photos__in=photos)
     grading.mark_stale(photos)
-    return write(photos, **fields)
+    return write(photos, step=F("step") + 1, **fields)
 
 
 def _regrade(photos: QuerySet[Photo]) -> None:
@@ -76,6 +84,9 @@ def move(photos: QuerySet[Photo], survey: Survey | None, section: Section | None
         (leaving.exclude(survey=survey) if survey else leaving).update(**UNMATCHED)
         _set(leaving, survey=survey, section=section)
         if survey:
+            Survey.objects.filter(pk=survey.pk).update(matched_key=UNMATCHED_KEY, stale=True)
+            if survey.asset.kind == Kind.BRIDGE:
+                leaving.filter(outline_by=None).update(outline=None)
             sections = [section] if section else list(survey.asset.sections.all())
             for photo in (
                 leaving.filter(station_m=None).exclude(latitude=None).only("latitude", "longitude", "heading_deg")

@@ -34,10 +34,10 @@ def by_hand(
     return {
         "section": section,
         "station_m": station_m,
-        "offset_m": offset_m,
+        "offset_m": 0 if station_m is None else offset_m,
         "rotation_deg": rotation_deg % 360,
         "placed_by": "" if station_m is None else Photo.PlacedBy.PERSON,
-        "overlapping": "",
+        "overlapping": photo.overlapping if photo.overlapping == Photo.Overlapping.OUT else "",
     }
 
 

@@ -77,6 +77,8 @@ def judge(photo: Photo, numbers: Sequence[int], *, by: User, **said: Any) -> Non
         raise ValidationError({"distress": _("This standard has no such distress.")})
     if said.get("judged_rank") and not (scheme and said["judged_rank"] in scheme.level_names):
         raise ValidationError({"judged_rank": _("This standard has no such severity.")})
+    if said.keys() != {"verdict"} and any(not each.measured.length_px for each in chosen):
+        raise ValidationError(_("That crack lies in the shaded part. Judge it on the photo that counts it."))
     if any(each.measured.rejected for each in chosen):
         said.setdefault("verdict", Review.Verdict.ACCEPTED)
     nets = {each.severity.net for each in chosen if each.severity} - {None}

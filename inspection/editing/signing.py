@@ -37,9 +37,14 @@ def unsettled(survey: Survey) -> str:
         return _("The second opinion is still running, and may flag more photos.")
     if survey.stale or survey.photos.filter(stale=True).exists():
         return _("Grades are being worked out.")
-    if survey.matched_key != matching_key(survey.photos.values_list("pk", "region_key")):
+    is_matching = survey.matchings.filter(state__in=Job.UNFINISHED).exists()
+    if is_matching or survey.matched_key != matching_key(survey.photos.values_list("pk", "region_key")):
         failed = survey.matchings.filter(state=Job.State.FAILED).exists()
-        return _("Looking for overlaps has failed: see the log.") if failed else _("Looking for overlapping photos.")
+        return (
+            _("Looking for overlaps has failed, and is tried again every few minutes.")
+            if failed
+            else _("Looking for overlapping photos.")
+        )
     return ""
 
 
@@ -103,8 +108,9 @@ def mark_unit(survey: Survey, section: Section, number: int, *, additional: bool
     with transaction.atomic():
         check_open(pk=survey.pk)
         this = Survey.objects.filter(pk=survey.pk)
-        others = [unit for unit in this.get().additional_units if unit != [section.pk, number]]
-        this.update(additional_units=others + [[section.pk, number]] * additional, stale=True)
+        marks = [mark for mark in this.get().additional_units if section.units_at([mark]) != {number}]
+        middle_m = sum(section.layout.ends_m(number)) / 2 if section.layout and number else None
+        this.update(additional_units=marks + [[section.pk, middle_m]] * additional, stale=True)
     grading.catch_up(survey.asset.network_id)
 
 

@@ -4,19 +4,27 @@ An edit marks rows stale in its own transaction and then calls `catch_up`. Whate
 large or the process died, the sweeper finishes.
 """
 
+import logging
 import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 
-from django.db import transaction
+from django.core.exceptions import ObjectDoesNotExist
+from django.db import DatabaseError, transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
+from inspection.grading import surveys as survey_totals
 from inspection.grading.assets import summarise_asset
 from inspection.grading.photos import summarise_photo
-from inspection.grading.surveys import summarise_survey
-from inspection.models import Asset, Gap, Network, Photo, Survey
+from inspection.models import Asset, Band, Gap, Network, Photo, Survey
 
 QUICK_SURVEY = 150  # photos
 
-__all__ = ["catch_up", "mark_stale", "regrade", "summarise_asset"]
+_is_put_off = ContextVar("is_put_off", default=False)
+logger = logging.getLogger(__name__)
+
+__all__ = ["catch_up", "in_one_transaction", "mark_stale", "regrade", "summarise_asset"]
 
 
 def mark_stale(photos: QuerySet[Photo]) -> None:
@@ -29,12 +37,26 @@ def mark_stale(photos: QuerySet[Photo]) -> None:
     photos.update(stale=True)
 
 
+@contextmanager
+def in_one_transaction(network_id: int) -> Iterator[None]:
+    """For several edits that stand or fall together. Regrading waits until they are committed."""
+    token = _is_put_off.set(True)
+    try:
+        with transaction.atomic():
+            yield
+    finally:
+        _is_put_off.reset(token)
+    catch_up(network_id)
+
+
 def catch_up(network_id: int | None = None, *, seconds: float = 2, leave_busy: bool = False) -> None:
     """Regrade stale photos, then their surveys and assets, each in a short transaction.
 
     `leave_busy` leaves surveys that still await analyses to the sweeper: adding up a whole survey after each of its
     photos would take quadratic time.
     """
+    if _is_put_off.get():
+        return
     deadline = time.monotonic() + seconds
     photos = Photo.objects.filter(stale=True)
     surveys = Survey.objects.filter(stale=True).exclude(pk__in=photos.exclude(survey=None).values("survey"))
@@ -62,18 +84,40 @@ def _next_photo(stale: QuerySet[Photo]) -> bool:
             "analysis__filter", "section__asset", "survey__asset"
         )
         if photo := locked.first():
-            summarise_photo(photo)
+            with _or_else(lambda: Photo.objects.filter(pk=photo.pk).update(stale=False, gap=Gap.FAILED)):
+                summarise_photo(photo)
             Survey.objects.filter(photos=photo).update(stale=True)
             Network.changed(photo.network_id)
     return True
 
 
 def _next_survey(stale: QuerySet[Survey]) -> bool:
-    if not stale.exists():
+    if (survey := stale.first()) is None:
         return False
-    with transaction.atomic():
-        if survey := stale.first():
-            survey.asset = Asset.objects.select_for_update().get(pk=survey.asset_id)
-            summarise_survey(survey)
-            summarise_asset(survey.asset)
+
+    def give_up() -> None:
+        survey.conditions.update(gap=Gap.FAILED, band=Band.UNKNOWN)
+        Survey.objects.filter(pk=survey.pk).update(stale=False)
+
+    with _or_else(give_up):
+        workings = survey_totals.work_out(survey)
+        with transaction.atomic():
+            if asset := Asset.objects.select_for_update().filter(pk=survey.asset_id).first():
+                survey.asset = asset
+                if stale.filter(pk=survey.pk).exists() and survey_totals.store(survey, workings):
+                    summarise_asset(asset)
     return True
+
+
+@contextmanager
+def _or_else(give_up: Callable[[], object]) -> Iterator[None]:
+    """A record that cannot be graded is marked failed, so that it does not hold up all those behind it."""
+    try:
+        yield
+    except DatabaseError:
+        raise
+    except ObjectDoesNotExist:  # deleted meanwhile
+        give_up()
+    except Exception:
+        logger.exception("Could not grade a photo or a survey")
+        give_up()

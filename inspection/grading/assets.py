@@ -63,10 +63,16 @@ def _standing(history: list[Condition]) -> Condition | None:
 
 def _replaces(row: Condition, earlier: Condition) -> bool:
     if row.survey.date - earlier.survey.date <= SAME_VISIT:
-        return badness(row) < badness(earlier)
-    if earlier.band in (Band.POOR, Band.FAIR) and badness(row)[0] > badness(earlier)[0]:
+        return (not _is_unsafe(row), badness(row)) < (not _is_unsafe(earlier), badness(earlier))
+    looks_better = earlier.band in (Band.POOR, Band.FAIR) and badness(row)[0] > badness(earlier)[0]
+    if looks_better or (_is_unsafe(earlier) and not _is_unsafe(row)):
         return not row.gap and row.seen_m2 >= SHARE_TO_CLEAR * earlier.seen_m2
     return True
+
+
+def _is_unsafe(condition: Condition) -> bool:
+    priority = priorities.assess(condition.facts)
+    return priority is not None and priority.tier == priorities.Tier.SAFETY
 
 
 def _inspected_on(by_section: dict[int | None, list[Condition]]) -> date | None:
@@ -97,7 +103,7 @@ def _rank(condition: Condition, history: list[Condition]) -> None:
         if row.index is not None
         and row.band != Band.UNKNOWN
         and row.survey.date <= condition.survey.date
-        and row.model_versions == condition.model_versions
+        and (row.model_versions, row.scheme) == (condition.model_versions, condition.scheme)
     ]
     condition.is_current = True
     condition.loss_per_year = trends.loss_per_year(comparable)

@@ -22,18 +22,21 @@ from inspection.models.analyses import SECOND_OPINION
 from inspection.models.photos import SKETCH_SIZE
 
 SKETCH_CRACKS = 200
+UNSEEN_SHARE = 0.03  # of a photo: more than this newly counting needs a new look
+SLIVER_SHARE = 0.001
 DERIVED = (
     *("standard", "material", "filtered", "gap", "crack_count", "worst_rank", "worst_level", "widest_mm", "to_check"),
     *("may_spall", "urgent", "seen_m2", "bookings", "sketch", "disputes", "review_order", "region_key", "footprint"),
-    *("centre_m", "cells"),
+    *("centre_m", "cells", "grading_key", "counted_share", "reviewed", "reviewed_by", "reviewed_at"),
 )
 
 
 def summarise_photo(photo: Photo) -> None:
     photo.standard, photo.material = photo.basis
-    photo.filtered = bool(photo.analysis and photo.analysis.filter and photo.analysis.filter.in_use)
+    photo.filtered = bool(photo.analysis and photo.analysis.filter and photo.analysis.filter.promoted_at)
     own = regions.own_region(photo)
     region, scheme = regions.counted_region(photo, own), photo.scheme
+    _check_review(photo, region)
     found = graded_cracks(photo, region=region)
     cracks = [each for each in found if each.measured.counts]
     severities = [each.severity for each in cracks if each.severity]
@@ -41,7 +44,7 @@ def summarise_photo(photo: Photo) -> None:
     widths = [graded_width(each.measured, scheme) for each in cracks] if scheme else []
 
     photo.stale = False
-    photo.gap = "" if _is_spare(photo, region) else _gap(photo, own, has_cracks=bool(cracks))
+    photo.gap = "" if _is_spare(photo) else _gap(photo, own, has_cracks=bool(cracks))
     photo.crack_count = len(cracks)
     photo.worst_rank, photo.worst_level = (worst.rank, worst.name) if worst else (0, "")
     photo.widest_mm = max((width.mm for width in widths if width), default=0)
@@ -61,6 +64,15 @@ def summarise_photo(photo: Photo) -> None:
     )
     _quantify(photo, found, region)
     photo.save(update_fields=["stale", *DERIVED])
+
+
+def _check_review(photo: Photo, region: Region) -> None:
+    """An engineer vouched for one scale, standard and area. With another, the photo goes back to the queue."""
+    key = regions.key_of(photo.mm_per_px, photo.homography, photo.standard, photo.material, photo.filtered)
+    share = region.area / (photo.width_px * photo.height_px)
+    if key != photo.grading_key or share > photo.counted_share + UNSEEN_SHARE:
+        photo.reviewed, photo.reviewed_by, photo.reviewed_at = "", None, None
+    photo.grading_key, photo.counted_share = key, 0 if share < SLIVER_SHARE and photo.covered else share
 
 
 def _quantify(photo: Photo, found: list[GradedCrack], region: Region) -> None:
@@ -111,9 +123,9 @@ def _disputes(photo: Photo, found: list[GradedCrack], region: Region) -> dispute
     return disputes.find(patches, found, region) if patches else {}
 
 
-def _is_spare(photo: Photo, region: Region) -> bool:
+def _is_spare(photo: Photo) -> bool:
     """Left out, or all counted by other photos, so that nothing about it needs mending."""
-    return region.is_empty and bool(photo.covered or photo.overlapping == Photo.Overlapping.OUT)
+    return not photo.counted_share and bool(photo.covered or photo.overlapping == Photo.Overlapping.OUT)
 
 
 def _gap(photo: Photo, own: Region, *, has_cracks: bool) -> str:
@@ -123,6 +135,8 @@ def _gap(photo: Photo, own: Region, *, has_cracks: bool) -> str:
         return Gap.BY_EYE
     if has_cracks and not photo.mm_per_px:
         return Gap.NEEDS_SCALE
+    if photo.clash_id and not photo.overlapping and (has_cracks or photo.analysis.quality == Quality.OK):
+        return Gap.CLASH
     if photo.analysis.quality != Quality.OK:
         return Gap.RETAKE
     if own.is_empty and photo.outline is not None and photo.travel_m != 0 and not photo.outline_by_id:
@@ -131,8 +145,6 @@ def _gap(photo: Photo, own: Region, *, has_cracks: bool) -> str:
         return Gap.UNSCALED
     if not photo.scheme:
         return Gap.UNFILED
-    if photo.clash_id and not photo.overlapping:
-        return Gap.CLASH
     return Gap.COARSE if regions.coarsest_mm_per_px(calibration, own) > photo.scheme.coarsest_mm_per_px * 1.001 else ""
 
 

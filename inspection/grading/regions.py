@@ -29,18 +29,17 @@ def own_region(photo: Photo) -> Region:
         elif photo.homography:
             limit = MOST_COARSENING * _finest_mm_per_px(photo, calibration)
             region = plane.polygonal(region & calibration.finer_than(limit, *photo.size_px))
-    for outline in [
-        photo.card and photo.card["outline"],
-        *photo.exclusions.filter(ended=None).values_list("outline", flat=True),
-    ]:
-        if outline:
-            region = plane.polygonal(region - polygon(outline))
-    return region
+    return plane.polygonal(region - polygon(photo.card["outline"])) if photo.card else region
 
 
 def counted_region(photo: Photo, own: Region | None = None) -> Region:
-    own = own_region(photo) if own is None else own
-    return plane.polygonal(own - shapely.make_valid(shape(photo.covered))) if photo.covered else own
+    """An excluded area is taken out last, so that no overlapping photo counts it instead."""
+    region = own_region(photo) if own is None else own
+    if photo.covered:
+        region = plane.polygonal(region - plane.polygonal(shape(photo.covered)))
+    for outline in photo.exclusions.filter(ended=None).values_list("outline", flat=True):
+        region = plane.polygonal(region - polygon(outline))
+    return region
 
 
 def is_whole(photo: Photo, region: Region) -> bool:

@@ -2,11 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from datetime import timedelta
+from dataclasses import dataclass
 from typing import Any
-
-from django.db.models import Q
-from django.utils import timezone
 
 from inspection.condition import element_states, indices, quantities, sample_units, slabs, standards
 from inspection.condition.sample_units import Unit
@@ -17,7 +14,7 @@ from inspection.models.assets import grading_basis
 from inspection.models.outcomes import most_pressing
 
 URGENT = "Urgent defect"
-RETRY_MATCHING_AFTER = timedelta(minutes=1)
+UNMATCHED_KEY = "-"
 SUMMARY = (
     *("pk", "section", "taken_on", "gap", "to_check", "may_spall", "urgent", "seen_m2", "bookings", "worst_rank"),
     *("widest_mm", "region_key", "centre_m", "cells", "analysis__method", "analysis__model_version"),
@@ -25,29 +22,54 @@ SUMMARY = (
 Summary = dict[str, Any]
 
 
-def summarise_survey(survey: Survey) -> None:
-    summaries = [dict(photo) for photo in survey.photos.values(*SUMMARY)]
-    by_section: defaultdict[int | None, list[Summary]] = defaultdict(list)
-    for photo in summaries:
-        by_section[photo["section"]].append(photo)
+@dataclass(frozen=True)
+class Workings:
+    inputs: list[Any]
+    photos: list[Summary]
+    conditions: dict[Section | None, dict[str, Any]]
 
-    sections = survey.asset.sections.in_bulk(list(filter(None, by_section)))
+
+def work_out(survey: Survey) -> Workings:
+    """It only reads, since a runway's slabs can take longer than a write may."""
+    inputs = _inputs(survey)
+    survey.refresh_from_db()
+    by_section: defaultdict[int | None, list[Summary]] = defaultdict(list)
+    for photo in inputs[0]:
+        by_section[photo["section"]].append(photo)
+    sections: dict[Any, Section] = survey.asset.sections.in_bulk(list(filter(None, by_section)))
+    conditions = {sections.get(pk): _condition(survey, sections.get(pk), photos) for pk, photos in by_section.items()}
+    return Workings(inputs, inputs[0], conditions)
+
+
+def store(survey: Survey, workings: Workings) -> bool:
+    """In a transaction. Returns False, and leaves the survey stale, if anything has changed since `work_out`."""
+    if _inputs(survey) != workings.inputs:
+        return False
     kept = []
-    for section_id, photos in by_section.items():
-        section = sections[section_id] if section_id else None
-        figures = _condition(survey, section, photos) | {"network_id": survey.asset.network_id}
+    for section, figures in workings.conditions.items():
+        figures = figures | {"network_id": survey.asset.network_id}
         kept.append(Condition.objects.update_or_create(survey=survey, section=section, defaults=figures)[0].pk)
     survey.conditions.exclude(pk__in=kept).delete()
 
-    days = Counter(photo["taken_on"] for photo in summaries if photo["taken_on"])
+    days = Counter(photo["taken_on"] for photo in workings.photos if photo["taken_on"])
     if days and survey.dated_by != Survey.DatedBy.PERSON:
         survey.date, survey.dated_by = max(days, key=lambda day: (days[day], day)), Survey.DatedBy.CAMERA
     survey.stale = False
     survey.save(update_fields=["date", "dated_by", "stale"])
-    failed_long_ago = Q(finished_at__lt=timezone.now() - RETRY_MATCHING_AFTER)
-    is_matched = matching_key((photo["pk"], photo["region_key"]) for photo in summaries) == survey.matched_key
-    if not is_matched and not survey.matchings.filter(~Q(state=Job.State.DONE) & ~failed_long_ago).exists():
+    is_matched = matching_key((photo["pk"], photo["region_key"]) for photo in workings.photos) == survey.matched_key
+    if not is_matched and not survey.matchings.exclude(state=Job.State.DONE).exists():
         enqueue(Matching(survey=survey, urgency=Job.MATCHING))
+    return True
+
+
+def _inputs(survey: Survey) -> list[Any]:
+    of_asset = (f"asset__{name}" for name in ("standard", "material", "length_m", "width_m"))
+    own = Survey.objects.filter(pk=survey.pk).values("date", "dated_by", "matched_key", "additional_units", *of_asset)
+    return [
+        list(survey.photos.values(*SUMMARY)),
+        list(own),
+        list(Section.objects.filter(asset=survey.asset_id).values()),
+    ]
 
 
 def matching_key(region_keys: Iterable[tuple[int, str]]) -> str:
@@ -80,6 +102,8 @@ def _condition(survey: Survey, section: Section | None, photos: list[Summary]) -
             )
     if seen_m2 > 1.1 * extent_m2 and not (section and section.by_length):
         gaps.add(Gap.OVERSIZE)
+    if not grade and not any(gaps):
+        gaps.add(Gap.UNSEEN)
     if band == Band.GOOD and any(gaps):  # what was not graded may be worse
         band = Band.UNKNOWN
     if urgent:
@@ -129,7 +153,7 @@ def _units(survey: Survey, section: Section | None, scheme: standards.Scheme, ph
             seen_m2=sum(area_m2 for area_m2, _ in found[number]),
             slabs=len(found[number]) if scheme.by_slab else 0,
             bookings=quantities.total(booking for _, bookings in found[number] for booking in bookings),
-            additional=[section and section.pk, number] in survey.additional_units,
+            additional=bool(section and number in section.units_at(survey.additional_units)),
         )
 
     return [unit(number) for number in sorted(found)]

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from django.db import transaction
+from django.db.models import Q
 
 from detection.projections import project
 from detection.results import Findings
@@ -14,7 +15,7 @@ from inspection import grading
 from inspection.editing import runs, scales
 from inspection.editing.drawing import trace_fields
 from inspection.jobs import leases
-from inspection.models import Analysis, Crack, Job, Network, Photo
+from inspection.models import Analysis, Crack, Job, Kind, Network, Photo
 from inspection.models.analyses import SECOND_OPINION
 
 
@@ -37,7 +38,7 @@ def store(
             return
         Crack.objects.bulk_create(cracks)
         photo = Photo.objects.select_for_update(of=["self"]).get(pk=analysis.photo_id)
-        if card:
+        if card and not photo.is_frozen:
             photo.card = card
             fields = {} if photo.mm_per_px else scales.from_card_if_usable(photo)
             Photo.objects.filter(pk=photo.pk).update(card=card, **fields)
@@ -50,17 +51,20 @@ def store(
 
 @transaction.atomic
 def store_outline(analysis: Analysis, outline: list[list[float]], **facts: Any) -> None:
-    """It gives way to an engineer's outline, and leaves a reviewed photo as it was reviewed."""
+    """It gives way to an engineer's outline, and leaves reviewed photos and those of bridges as they are."""
     if leases.finish(analysis, outline=outline, **facts):
-        photo = Photo.objects.filter(pk=analysis.photo_id, outline_by=None, reviewed="").exclude(survey__is_signed=True)
+        photo = Photo.objects.filter(pk=analysis.photo_id, outline_by=None, reviewed="").exclude(
+            Q(survey__is_signed=True) | Q(survey__asset__kind=Kind.BRIDGE)
+        )
         photo.update(outline=outline)
         grading.mark_stale(photo)
         Network.changed(analysis.photo.network_id)
 
 
 def _adopt(photo: Photo, analysis: Analysis, crack_count: int) -> None:
-    """A reviewed photo keeps the run that the engineer vouched for. On any other, decisions carry over as lines."""
-    if photo.reviewed or photo.is_frozen or (photo.analysis_id or 0) > analysis.pk:
+    """A reviewed photo keeps its run, as does one with a judged net. On any other, decisions carry over as lines."""
+    judged = photo.reviews.filter(ended=None).exclude(judged_rank=None, distress="", state="")
+    if judged.exclude(net=None).exists() or photo.reviewed or photo.is_frozen or (photo.analysis_id or 0) > analysis.pk:
         return
     this = Photo.objects.filter(pk=photo.pk)
     if photo.analysis_id:

@@ -2,9 +2,11 @@
 
 import logging
 import time
+from datetime import timedelta
 
 from django.conf import settings
 from django.db import transaction
+from django.utils import timezone
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
@@ -13,7 +15,7 @@ from detection.training.labelled import UnusableSetError
 from inspection import grading
 from inspection.jobs import gpu, leases
 from inspection.jobs.waking import wake
-from inspection.models import Analysis, DemoSite, Job, Matching, ModelVersion, Network, Photo
+from inspection.models import Analysis, DemoSite, Job, Matching, ModelVersion, Network, Photo, Survey
 
 # By name, so that only a worker imports what analyses a photo.
 HANDLERS: dict[type[Job], str] = {
@@ -23,6 +25,7 @@ HANDLERS: dict[type[Job], str] = {
     DemoSite: "inspection.demo.photos.run",
 }
 SHIFT_SECONDS = 60
+RETRY_MATCHING_AFTER = timedelta(minutes=5)
 logger = logging.getLogger(__name__)
 
 
@@ -46,6 +49,10 @@ def sweep() -> None:
     for model in HANDLERS:
         for job in leases.expired(model):
             _fail(job, _("Its worker stopped, perhaps for lack of memory."), retry=True)
+    with transaction.atomic():
+        failed = Matching.objects.filter(state=Job.State.FAILED, finished_at__lt=timezone.now() - RETRY_MATCHING_AFTER)
+        Survey.objects.filter(matchings__in=failed, is_signed=False).update(stale=True)
+        failed.delete()
     for queue, workers in {"cpu": settings.WORKERS, "gpu": gpu.alive().count(), "train": 1}.items():
         busy = sum(leases.running(model).filter(queue__in=_served(queue)).count() for model in HANDLERS)
         if busy < workers and _has_waiting(queue):

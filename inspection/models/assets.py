@@ -178,6 +178,11 @@ class Section(InNetwork):
             unit_length_m = self.unit_length_m or self.length_m / count
         return sample_units.Layout(self.start_m, self.length_m, unit_length_m)
 
+    def units_at(self, marks: list[list[Any]]) -> set[int]:
+        """The numbers of its sample units that hold one of the [section id, station] marks. No station is unit 0."""
+        layout = self.layout
+        return {layout.number_at(at) if layout and at is not None else 0 for pk, at in marks if pk == self.pk}
+
     def holds(self, station_m: float, offset_m: float) -> bool:
         (first_m, last_m), (left_m, right_m) = self.station_limits_m, self.offset_limits_m
         return first_m <= station_m <= last_m and left_m <= offset_m <= right_m

@@ -71,6 +71,7 @@ class Photo(Scaled):
 
     # Set by the survey's matching.
     matched_in = models.ForeignKey(Survey, models.SET_NULL, null=True, related_name="+")
+    precedence = models.PositiveIntegerField(null=True)  # of two that show a spot, the lower counts it
     covered = models.JSONField(null=True)  # GeoJSON in pixels: the part that other photos count
     travel_m = models.FloatField(null=True)  # from a forward-looking frame to the next
     clash = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")  # placed on it, but not matched
@@ -83,6 +84,8 @@ class Photo(Scaled):
     review_order = models.PositiveIntegerField(null=True)  # its place in the review queue
     disputes = models.JSONField(default=dict)  # with the second opinion: `missed` boxes and `doubted` crack numbers
     urgent = models.BooleanField(default=False)
+    grading_key = models.CharField(max_length=8, blank=True)  # of its scale, standard and filter
+    counted_share = models.FloatField(default=1)  # of its pixels
     region_key = models.CharField(max_length=8, blank=True)  # changes with whatever its survey's matching depends on
     footprint = models.JSONField(null=True)  # GeoJSON, (station, offset): the surface that it counts for
     centre_m = models.FloatField(null=True)  # the footprint's station
@@ -145,6 +148,11 @@ class Photo(Scaled):
         return f"{self.folder}/features.bin"
 
     @property
+    def outline_needs_a_look(self) -> bool:
+        """The road finder has cut off part of a photo that no forward-looking rig took."""
+        return self.outline is not None and not (self.outline_by_id or self.spacing_m) and self.counted_share < 0.99
+
+    @property
     def is_frozen(self) -> bool:
         return bool(self.survey and self.survey.is_signed)
 
@@ -157,7 +165,7 @@ class Photo(Scaled):
         """Its colour: the worst crack's rank, or a band. Only a photo with no gap can be good."""
         if self.urgent:
             return Band.POOR
-        return self.worst_rank or (Band.UNKNOWN if self.gap or self.overlapping == self.Overlapping.OUT else Band.GOOD)
+        return self.worst_rank or (Band.UNKNOWN if self.gap or not self.counted_share else Band.GOOD)
 
     @property
     def basis(self) -> tuple[str, str]:

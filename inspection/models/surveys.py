@@ -46,7 +46,7 @@ class Survey(InNetwork):
         related_name="+",
         help_text=_("It scales the photos as they come in."),
     )
-    additional_units = models.JSONField(default=list, editable=False)  # [section id, number] of the hand-picked
+    additional_units = models.JSONField(default=list, editable=False)  # [section id, a station in it] of each
     is_signed = models.BooleanField(default=False, editable=False)
     matched_key = models.CharField(max_length=8, blank=True, editable=False)  # of its photos at the last matching
     stale = models.BooleanField(default=False, editable=False, db_index=True)  # its conditions are to be worked out

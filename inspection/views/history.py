@@ -108,8 +108,10 @@ def charts(newest_first: list[Visit]) -> dict[str, Any] | None:
 
 
 def _by_section(conditions: list[Condition], value: Callable[[Condition], float]) -> list[dict[str, Any]]:
-    lines: dict[int | None, dict[str, Any]] = {}
+    lines: dict[tuple[int | None, str, str], dict[str, Any]] = {}
     for condition in sorted(conditions, key=lambda each: each.section.start_m if each.section else math.inf):
-        line = lines.setdefault(condition.section_id, {"label": str(condition), "data": []})
+        line = lines.setdefault(
+            (condition.section_id, condition.standard, condition.material), {"label": str(condition), "data": []}
+        )
         line["data"].append({"day": condition.survey.date, "y": value(condition)})
     return list(lines.values())

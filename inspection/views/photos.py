@@ -53,7 +53,6 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         selection=selection,
         numbers=",".join(str(each.crack.number) for each in selection),
         filtered_count=sum(each.status == "filtered" for each in cracks),
-        share_counted=region.area / (photo.width_px * photo.height_px),
         viewer=viewer.settings(photo, cracks, selection, region=region, opinion=opinion, upcoming=upcoming),
         opinion=opinion,
         levels=photo.scheme.level_names if photo.scheme else {},

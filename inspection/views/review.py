@@ -36,7 +36,7 @@ def context(survey: Survey) -> dict[str, Any]:
         "progress": progress,
         "first_to_review": queue.waiting(survey.photos.all()).values_list("pk", flat=True).first(),
         "obstacle": "" if survey.is_signed else signing.obstacle(survey, progress),
-        "first_clash": survey.photos.filter(gap=Gap.CLASH).values_list("pk", flat=True).first(),
+        "has_clashes": survey.photos.filter(gap=Gap.CLASH).exists(),
         "has_gaps": survey.conditions.exclude(gap="").exists(),
         "figures_key": signing.figures_key(survey),
         "revisions": list(survey.revisions.select_related("opened_by", "signed_by")),

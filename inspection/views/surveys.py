@@ -27,9 +27,9 @@ from inspection.views.pages import cleaned, errors_as_messages, form_page, page,
 from inspection.views.photo_actions import scale_from
 
 PER_PAGE = 48
-ROLES = dict.fromkeys(("scale", "scale-rest", "source", "run", "section", "file", "unfile"), Role.CREW) | {
-    "delete": Role.ENGINEER
-}
+ROLES = dict.fromkeys(("scale", "scale-rest", "source", "run", "section", "file", "unfile"), Role.CREW) | dict.fromkeys(
+    ("delete", *Photo.Overlapping.values), Role.ENGINEER
+)
 
 
 def detail(request: HttpRequest, pk: int) -> HttpResponse:
@@ -103,6 +103,8 @@ def _act(request: HttpRequest, network: Network, survey: Survey | None, listed: 
             _scale(request, photos)
         elif action == "source":
             _say_scaled(request, editing.change_each(photos, scale_from(SourceForm(request.POST, network=network))))
+        elif action in Photo.Overlapping.values:
+            editing.change(photos, overlapping=action)
         elif action == "run":
             _run(request, photos)
         elif action == "delete":

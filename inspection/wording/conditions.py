@@ -49,8 +49,8 @@ def label_of(record: Asset | Condition) -> str:
 def photo_label(photo: Photo) -> str:
     if photo.urgent:
         return _("Urgent defect")
-    if photo.overlapping == Photo.Overlapping.OUT:
-        return _("Left out")
+    if not photo.counted_share and not photo.gap:
+        return _("Nothing counts here")
     return _(photo.worst_level) if photo.worst_rank else photo.get_gap_display() or _("No cracks found")
 
 
@@ -175,6 +175,8 @@ def review_reason(photo: Photo) -> str:
         )
     if photo.to_check:
         reasons.append(_to_check(photo.to_check))
+    if photo.outline_needs_a_look:
+        reasons.append(_("Check the road finder's outline."))
     if photo.worst_rank > 1 and not reasons:
         reasons.append(_("A crack is %(level)s.") % {"level": _(photo.worst_level)})
     return " ".join(reasons) or _("Nothing flagged.")

@@ -28,9 +28,8 @@ ENGINEERS_BASES = {
     "judged": gettext_lazy("%(distress)s: the engineer judges it %(level)s."),
     "sealed": gettext_lazy("%(distress)s: it is soundly sealed, so %(level)s."),
     "spalling": gettext_lazy("%(distress)s: its edges have spalled, so %(level)s."),
-    "rebooked": gettext_lazy(
-        "%(distress)s: %(level)s, as its width would be as a linear crack. Judge it to change that."
-    ),
+    "gauged": gettext_lazy("%(distress)s: every crack of the net is gauged as %(level)s or worse."),
+    "rebooked": gettext_lazy("%(distress)s: %(level)s, as it would be as a linear crack. Judge it to change that."),
 }
 QUALITIES = {
     "ok": gettext_lazy("Usable"),

@@ -93,3 +93,7 @@ def test_the_states_and_the_unseen_add_up_to_the_element(cells, extent):
     states = element_states.total(cells, extent=extent, by_length=False)
     assert sum(states["amounts"]) + states["not_seen"] == pytest.approx(extent)
     assert min(*states["amounts"], states["not_seen"]) >= 0
+
+
+def test_a_crack_just_past_the_sections_end_is_its_last_slabs():
+    assert booked(line((150.3, 1), (150.3, 3), rank=3), seen=shapely.box(145, 0, 151, 5))[9, 1] == {("linear", 3)}

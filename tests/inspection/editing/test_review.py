@@ -68,13 +68,13 @@ def test_splitting_and_merging_keep_length_and_what_was_said(make, photo):
     merged = graded_cracks(photo)[-1]
     assert (merged.measured.length_mm, merged.mean_width_mm) == pytest.approx((1600, 8))
     assert merged.severity.basis == "sealed"
-    with pytest.raises(ValidationError, match="too far apart"):
-        make.edit(photo, drawing.merge, [2, 5])
     for _ in range(3):
         photo = make.edit(photo, review.undo)
     assert not photo.reviews.exists()
     with pytest.raises(ValidationError, match="nothing to undo"):
         make.edit(photo, review.undo)
+    with pytest.raises(ValidationError, match="too far apart"):
+        make.edit(photo, drawing.merge, [1, 2])
 
 
 @pytest.mark.parametrize("width_px", [3, 12])

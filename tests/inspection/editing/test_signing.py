@@ -55,7 +55,7 @@ def test_nobody_signs_figures_that_have_changed_since_they_were_read(make):
     make.photo(survey, [6], mm_per_px=2)
     review_required(make, survey)
     read = signing.figures_key(survey)
-    photos.change(survey.photos.all(), **scales.typed(3))
+    make.edit(survey.photos.get(), review.judge, [1], judged_rank=3)
     with pytest.raises(ValidationError, match="just changed"):
         signing.sign(survey, by=make.engineer, read=read)
 

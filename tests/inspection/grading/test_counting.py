@@ -5,12 +5,13 @@ from datetime import date
 import numpy as np
 import pytest
 from django.urls import reverse
+from django.utils import timezone
 
 from detection.surface.views import overlapping_views
 from detection.synthetic import Site, render_site, to_jpeg
-from inspection.editing import assets, deletion, review, runs, signing
+from inspection.editing import assets, deletion, photos, review, runs, scales, signing
 from inspection.jobs import runner
-from inspection.models import Photo
+from inspection.models import Matching, Photo
 
 
 def figures(survey):
@@ -40,7 +41,9 @@ def test_photos_on_one_spot_that_cannot_be_matched_wait_for_the_engineers_choice
     assert figures(survey) == (4, 16)
     assert (survey.conditions.get().gap, survey.conditions.get().band) == ("clash", "unknown")
     assert "may overlap another" in engineer.get(survey.get_absolute_url()).text
-    engineer.post(second.get_absolute_url(), {"action": "overlap", "overlapping": "out", "step": 1})
+    engineer.post(
+        second.get_absolute_url(), {"action": "overlap", "overlapping": "out", "step": Photo.objects.last().step}
+    )
     assert figures(survey) == (2, 8)
     signing.sign(survey, by=make.engineer)
 
@@ -97,3 +100,69 @@ def test_the_network_map_shows_a_past_survey_and_no_later_one(make, engineer):
         return places["features"][0]["properties"]["band"]
 
     assert [band(day) for day in ("2019-01-01", "2023-01-01", "2024-05-01", "")] == ["unknown", "good", "poor", "poor"]
+
+
+def driven(make, stations_m):
+    """The gap and the crack length of a forward-looking rig's frames, half a metre apart by its profile."""
+    survey = make.survey()
+    for station_m in stations_m:
+        frame = make.photo(survey, [8], lines=[[[1000, 500], [1000, 999]]])
+        Photo.objects.filter(pk=frame.pk).update(**scales.from_camera(frame, 1.5, 50, 50) | {"spacing_m": 0.5})
+        make.place(frame, station_m)
+    return round(figures(survey)[0], 1), survey.conditions.get().gap
+
+
+@pytest.mark.parametrize(
+    ("stations_m", "expected"),
+    [
+        ([10, 10.5, 11, 11.5, 12], (2.5, "")),
+        ([10, 10, 11, 11, 12], (2.5, "")),
+        ([10, 10.5, 10.5, 10.5, 11], (1.5, "")),
+        ([10, 10.5, 11, 11.5, 12, 12.5] * 2, (6, "clash")),
+    ],
+    ids=["steady", "two frames a fix", "standing", "driven twice"],
+)
+def test_a_rigs_frames_count_the_lane_once(make, stations_m, expected):
+    assert driven(make, stations_m) == expected
+
+
+def test_a_blurred_photo_does_not_hide_that_it_may_overlap(make):
+    survey = make.survey()
+    for quality in "ok", "blurred":
+        make.place(make.photo(survey, [20], mm_per_px=2, quality=quality), 50)
+    figures(survey)
+    assert survey.conditions.get().gap == "clash"
+
+
+def test_a_section_whose_photos_are_all_left_out_is_not_seen(make):
+    survey = make.survey(road := make.asset(length_m=1000))
+    for section in road.sections.all():
+        last = make.photo(survey, section=section, mm_per_px=2)
+    photos.change(Photo.objects.filter(pk=last.pk), overlapping="out")
+    road.refresh_from_db()
+    assert (road.band, road.gap) == ("unknown", "unseen")
+
+
+def test_a_hand_picked_unit_stays_at_its_station_when_the_units_are_resized(make):
+    photo = make.place(make.photo(make.survey(), [40], mm_per_px=2), 50)
+    signing.mark_unit(photo.survey, photo.section, 2, additional=True)
+    photo.section.unit_length_m = 60
+    assets.save_section(photo.section)
+    assert [(unit["number"], unit["additional"]) for unit in photo.survey.conditions.get().units] == [(1, True)]
+
+
+def test_a_photo_that_cannot_be_graded_fails_alone(make):
+    broken, fine = (make.photo(make.survey(), [2], mm_per_px=2) for _ in range(2))
+    Photo.objects.filter(pk=broken.pk).update(homography=[[0] * 3] * 3)
+    photos.change(Photo.objects.all(), mm_per_px=3)
+    assert [photo.survey.conditions.get().gap for photo in (broken, fine)] == ["failed", ""]
+
+
+def test_a_failed_matching_is_tried_again(make):
+    survey = make.survey()
+    make.photo(survey), make.photo(survey)
+    Matching.objects.update(state="failed", finished_at=timezone.now() - runner.RETRY_MATCHING_AFTER)
+    runner.sweep()
+    runner.work("cpu")
+    survey.refresh_from_db()
+    assert signing.unsettled(survey) == ""
