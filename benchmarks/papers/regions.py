@@ -89,6 +89,7 @@ def _passes(data: Path, plots: Path) -> str:
     ]
     plain, paper, _, shipped, momentum, fast = means
     saved = 1 - paper / plain
+    met = shipped[1] <= plain[1] / 2 and not capped[3, 1]
     claim = ["holds" if share >= 0.3 else "does not hold" for share in saved]
     header = ["Rule", "Passes, the paper's 7 features", "Right", f"Passes, our {FEATURES} features", "Right"]
     return f"""{sum(GROUPS)} boxes of {BOX_PX} px from CrackSC and DeepCrack, half of them cracked,
@@ -102,7 +103,7 @@ Mean of three seeds.
 
 ![Error by pass, with our features](methods/bp-region-error.png)
 
-- Target, half of plain BP's passes: {shipped[1] / plain[1]:.0%} of them, {verdict(shipped[1] <= plain[1] / 2)}.
+- Target, half of plain BP's passes: {shipped[1] / plain[1]:.0%} of them, {verdict(met)}.
 - The paper reports 30% fewer passes. With its features that {claim[0]} here ({saved[0]:.0%} fewer), and with ours it \
 {claim[1]} ({saved[1]:.0%} fewer). Only the best slope's passes are counted, though all three are run.
 - The shipped form keeps the paper's changing rates, drops its composite error and adds momentum. It takes \

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from scipy.ndimage import maximum_filter
 
 from detection.methods.box_features import box_features
 from detection.methods.perceptron import Floats, Perceptron
@@ -16,6 +17,7 @@ from detection.results import Pixels
 
 CELL_PX = 64
 BOX_PX = 96  # a cell is judged with a margin, so that a crack along its edge is seen whole
+_NEIGHBOURS = np.array([[1, 1, 1], [1, 0, 1], [1, 1, 1]], bool)
 
 
 def defect_likelihood(network: Perceptron, features: Floats) -> Floats:
@@ -34,7 +36,10 @@ class Regions:
         grey = np.asarray(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), np.uint8)
         tops, lefts = map(_starts, grey.shape)
         rows = ([box_features(grey[top : top + BOX_PX, left : left + BOX_PX]) for left in lefts] for top in tops)
-        return np.rint([255 * defect_likelihood(self.network, np.array(row)) for row in rows]).astype(np.uint8)
+        own = np.array([defect_likelihood(self.network, np.array(row)) for row in rows])
+        # A crack runs on into the next cell. A pit or a stain does not.
+        beside = maximum_filter(own, footprint=_NEIGHBOURS, mode="mirror")
+        return np.rint(255 * np.minimum(own, (own + beside) / 2)).astype(np.uint8)
 
 
 def _starts(length_px: int) -> list[int]:

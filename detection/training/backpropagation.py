@@ -32,7 +32,7 @@ class Rule:
 PLAIN = Rule()
 PAPER = Rule(adaptive=True, composite=True, slopes=(0.5, 1.0, 3.0))
 # The composite error pulls every answer towards sound, and on a large set it ends with no defect found at all.
-SHIPPED = Rule(rates=(0.1, 0.1), adaptive=True, momentum=0.9)
+SHIPPED = Rule(adaptive=True, momentum=0.8)
 
 
 def back_propagate(

@@ -24,6 +24,7 @@ DEFECT, SOUND = 0.0001, 0.9999
 GROUP_ROWS = 95
 MOST_PASSES = 500
 MOST_STEPS = 40_000
+RATES = (0.1, 0.1)  # lower than the paper's six groups need: over hundreds of groups, long steps never settle
 DECAY = 1.0  # divided by the number of boxes
 BOXES = 30_000
 BOXES_A_PHOTO = (16, 200)
@@ -89,7 +90,7 @@ def _train(run: Run, examples: list[Example]) -> None:
     network = _fit(run, features, is_crack)
     write_weights(
         run,
-        thresholds=choose_thresholds(defect_likelihood(network, features), is_crack, recall_weight=0.04),
+        thresholds=choose_thresholds(defect_likelihood(network, features), is_crack, recall_weight=0.1),
         **network.arrays(),
     )
 
@@ -105,6 +106,6 @@ def _fit(run: Run, features: Floats, is_crack: Flags) -> Perceptron:
         run.report(READING_SHARE + (1 - READING_SHARE) * done / passes, f"Pass {done + 1} of {passes}")
         return done > 0 and time.monotonic() > deadline
 
-    rule = replace(SHIPPED, decay=DECAY / len(order))
+    rule = replace(SHIPPED, rates=RATES, decay=DECAY / len(order))
     start, targets = start_network(features, rng), targets_of(is_crack[order])
     return back_propagate(start, features[order], targets, sizes, rule, most_passes=passes, on_pass=on_pass)[0]
