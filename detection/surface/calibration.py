@@ -91,6 +91,18 @@ class Calibration:
             return plane.frame(size_px) if is_fine else Polygon()
         return plane.largest(_fine_rows(self.matrix, mm_per_px, size_px) & plane.frame(size_px))
 
+    def camera_foot_mm(self, size_px: Size) -> Points:
+        """The point under the camera, for the lens that makes the surface's axes square and of one length."""
+        to_px = plane.similarity(shift=(1 - np.array(size_px)) / 2) @ np.linalg.inv(self.matrix)
+        x, y = to_px[:, 0], to_px[:, 1]
+        across = np.array([2 * x[:2] @ y[:2], x[:2] @ x[:2] - y[:2] @ y[:2]])
+        along = np.array([2 * x[2] * y[2], x[2] ** 2 - y[2] ** 2])
+        if across @ along >= 0:
+            return np.zeros(2)
+        focal_px = math.sqrt(-(across @ across) / (across @ along))
+        x, y, origin = (to_px / [[focal_px], [focal_px], [1]]).T
+        return -np.array([x @ origin, y @ origin]) / (x @ x)
+
     def area_mm2(self, polygon: Region) -> float:
         """Of a region in pixels. One that reaches the horizon has no area: cut it with `finer_than` first."""
         if (plane.depth(self.matrix, shapely.get_coordinates(polygon)) <= 0).any():

@@ -16,7 +16,7 @@ NINE_IN_TEN = 1.645  # standard deviations
 _COARSEST = 4  # the uncertainty holds for pixels up to this many times as coarse as the reference's
 _SHORTEST_SIDE_PX = 10
 _SHARPEST_CORNER_DEG = 5
-_WORST_FIT = 1.3  # of the typed proportions to those that any lens would show
+_WORST_FIT = 1.1  # of the typed proportions to those that any lens would show
 
 
 def from_rectangle(
@@ -37,9 +37,9 @@ def from_rectangle(
     uncertainty = worst_uncertainty(matrix, trials, clicked, size_px)
     if uncertainty >= 1:
         raise ValueError("The rectangle is too small to scale the whole photo. Mark a larger one, or two points.")
-    if _misfit([matrix, *trials], size_px) > _WORST_FIT:
+    if (misfit := _misfit([matrix, *trials], size_px)) > _WORST_FIT:
         raise ValueError("No view of such a rectangle has this shape. The first side that you mark is the width.")
-    return Calibration.upright(matrix, uncertainty, size_px)
+    return Calibration.upright(matrix, math.hypot(uncertainty, misfit - 1), size_px)
 
 
 def from_camera(

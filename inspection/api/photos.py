@@ -13,7 +13,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from inspection import grading
-from inspection.access import require, user_of
+from inspection.access import require, require_to_refile, user_of
 from inspection.api.base import IdFilter, RecordSerializer, RecordViewSet, VisibleKey
 from inspection.api.results import ResultsSerializer
 from inspection.editing import photos as editing
@@ -109,6 +109,7 @@ class Photos(RecordViewSet):
     def _change(self, photo: Photo, given: dict[str, Any]) -> None:
         this = Photo.objects.filter(pk=photo.pk)
         if given.get("survey", photo.survey) != photo.survey:
+            require_to_refile(self.request, this.exclude(survey=None))
             editing.move(this, given["survey"], given.get("section"))
         elif given.get("section", photo.section) != photo.section:
             editing.move(this, photo.survey, given["section"])

@@ -20,7 +20,7 @@ VERGE = (74, 104, 48)
 
 
 def of(surface: Pixels, view: str, mm_per_px: float) -> Iterator[tuple[float, Pixels]]:
-    """Each photo, with how many metres up-station of the surface's middle it is centred."""
+    """Each photo, with how many metres up-station of the surface's middle the camera stood."""
     height, width = surface.shape[:2]
     if view == "card":
         yield 0, lay_card(surface, plane.similarity(1 / mm_per_px, shift=(width * 0.42, height * 0.5)), turn_deg=12)
@@ -31,7 +31,10 @@ def of(surface: Pixels, view: str, mm_per_px: float) -> Iterator[tuple[float, Pi
     elif view == "van":
         frames = int(height * mm_per_px / 1000 / VAN_SPACING_M) - 1
         for ahead_m in VAN_SPACING_M * (np.arange(frames) - frames / 2):
-            yield float(ahead_m), _from_the_van(surface, mm_per_px, 1000 * ahead_m)
+            yield (
+                float(ahead_m - VAN.camera_foot_mm(VAN_SIZE_PX)[1] / 1000),
+                _from_the_van(surface, mm_per_px, 1000 * ahead_m),
+            )
     else:
         yield 0, surface
 

@@ -8,6 +8,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from inspection import grading
+from inspection.editing import scales
+from inspection.editing.photos import change_each
 from inspection.editing.signing import check_open
 from inspection.models import Asset, Kind, Photo, Section, Survey
 
@@ -113,5 +115,7 @@ def save_survey(survey: Survey, *, day: date | None) -> None:
         if survey.rig and survey.rig.network_id != survey.asset.network_id:
             raise ValidationError({"rig": _("That rig is in another network.")})
         survey.save(update_fields=["date", "dated_by", "crew", "notes", "rig", "stale"] if survey.pk else None)
+    if rig := survey.rig:
+        change_each(survey.photos.filter(mm_per_px=None), lambda photo: scales.if_usable(scales.from_rig, photo, rig))
     grading.catch_up(survey.asset.network_id)
     survey.refresh_from_db()

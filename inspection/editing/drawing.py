@@ -76,7 +76,9 @@ def split(photo: Photo, number: int, at: list[float], *, by: User) -> list[int]:
         raise ValidationError(_("Click the crack away from its ends."))
     cut = [np.interp(cut_px, along_px, column) for column in rows.T]
     halves = np.vstack([rows[along_px < cut_px], cut]), np.vstack([cut, rows[along_px > cut_px]])
-    return _replace(photo, [whole], [_from_rows(half, [whole]) for half in halves], by=by)
+    lines = [_from_rows(half, [whole]) for half in halves]
+    min(lines, key=lambda line: line["max_width_px"])["gauge_width_mm"] = None  # a gauge is read at the widest spot
+    return _replace(photo, [whole], lines, by=by)
 
 
 def merge(photo: Photo, numbers: Sequence[int], *, by: User) -> list[int]:
@@ -133,6 +135,6 @@ def _replace(photo: Photo, old: Sequence[GradedCrack], new: Sequence[dict[str, A
     for number, line in enumerate(new, start=first):
         net = net_holding(line["points"], photo.analysis.nets)
         of_net = {name: of_nets[net][name] for name in OF_A_WHOLE_NET} if net is not None and net in of_nets else {}
-        fields = line | of_net | said | {"net": net}
+        fields = of_net | said | line | {"net": net}
         photo.reviews.create(number=number, analysis=photo.analysis, step=photo.step, by=by, **fields)
     return list(range(first, first + len(new)))

@@ -65,6 +65,12 @@ def said_of(crack: GradedCrack) -> dict[str, Any]:
     )
 
 
+def said_of_all(cracks: Sequence[GradedCrack]) -> dict[str, Any]:
+    """As far as it is the same for each."""
+    first, *others = [said_of(each) for each in cracks] or [{}]
+    return {name: value for name, value in first.items() if all(other.get(name) == value for other in others)}
+
+
 def rule(photo: Photo, numbers: Sequence[int], *, by: User, is_crack: bool) -> None:
     verdict = Review.Verdict.ACCEPTED if is_crack else Review.Verdict.REJECTED
     record(photo, cracks_numbered(photo, numbers), by=by, verdict=verdict)
@@ -79,8 +85,8 @@ def judge(photo: Photo, numbers: Sequence[int], *, by: User, **said: Any) -> Non
         raise ValidationError({"judged_rank": _("This standard has no such severity.")})
     if said.keys() != {"verdict"} and any(not each.measured.length_px for each in chosen):
         raise ValidationError(_("That crack lies in the shaded part. Judge it on the photo that counts it."))
-    if any(each.measured.rejected for each in chosen):
-        said.setdefault("verdict", Review.Verdict.ACCEPTED)
+    if "verdict" not in said and any(each.status == "rejected" for each in chosen):
+        raise ValidationError(_("That line is rejected. Accept it first."))
     nets = {each.severity.net for each in chosen if each.severity} - {None}
     of_net = {name: said[name] for name in said.keys() & OF_A_WHOLE_NET}
     if nets and any(
@@ -118,9 +124,12 @@ def last_step(photo: Photo) -> int | None:
     return last if last > photo.undo_floor else None
 
 
-def undo(photo: Photo) -> None:
+def undo(photo: Photo, *, by: User) -> None:
     if (last := last_step(photo)) is None:
         raise ValidationError(_("There is nothing to undo."))
+    for model in DECISIONS:
+        if theirs := model.objects.filter(photo=photo, step=last).exclude(by=by).first():
+            raise ValidationError(_("The last decision here is %(name)s's. Overrule it instead.") % {"name": theirs.by})
     for model in DECISIONS:
         model.objects.filter(photo=photo, step=last).delete()
         model.objects.filter(photo=photo, ended=last).update(ended=None)

@@ -67,9 +67,10 @@ def from_card(photo: Photo) -> Fields:
     return _mapped(photo, Source.CARD, lambda: Calibration(card["matrix"], card["uncertainty"]))
 
 
-def from_card_if_usable(photo: Photo) -> Fields:
+def if_usable(source: Callable[..., Fields], *arguments: object) -> Fields:
+    """For a scale that nobody asked for by name: where it does not fit, the photo stays as it is."""
     with suppress(ValidationError):
-        return from_card(photo)
+        return source(*arguments)
     return {}
 
 

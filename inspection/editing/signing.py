@@ -16,7 +16,7 @@ from inspection.models import Analysis, Gap, Job, Network, Photo, Revision, Sect
 from inspection.models.analyses import SECOND_OPINION
 
 SIGNED_FIGURES = (
-    *("section__name", "standard", "grade", "band", "index", "gap", "widest_mm", "seen_m2", "extent_m2"),
+    *("section__name", "standard", "material", "grade", "band", "index", "gap", "widest_mm", "seen_m2", "extent_m2"),
     *("bookings", "units", "states", "model_versions"),
 )
 

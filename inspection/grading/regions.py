@@ -55,10 +55,15 @@ def coarsest_mm_per_px(calibration: Calibration, region: Region) -> float:
 
 
 def to_section(photo: Photo, calibration: Calibration) -> Matrix:
-    """From pixels to (station, offset) in metres. An unplaced photo lies at station 0."""
+    """From pixels to (station, offset) in metres. An unplaced photo lies at station 0.
+
+    A position is the camera's, which in a tilted view stands behind what it shows.
+    """
+    is_from_afar = photo.placed_by == Photo.PlacedBy.POSITION and photo.is_tilted
+    origin = plane.similarity(shift=-calibration.camera_foot_mm(photo.size_px)) if is_from_afar else np.eye(3)
     cos, sin = math.cos(turn := math.radians(photo.rotation_deg)), math.sin(turn)
     placing = np.array([[-sin / 1000, -cos / 1000, photo.station_m or 0], [cos / 1000, -sin / 1000, photo.offset_m]])
-    return np.vstack([placing, (0, 0, 1)]) @ calibration.matrix
+    return np.vstack([placing, (0, 0, 1)]) @ origin @ calibration.matrix
 
 
 def key_of(*facts: object) -> str:

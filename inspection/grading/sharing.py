@@ -109,7 +109,7 @@ def _travels(frames: Sequence[Photo]) -> dict[int, float]:
     Frames share a position when the vehicle stands, and also when they come faster than the receiver's fixes.
     """
     groups = [list(same) for _, same in groupby(frames, key=lambda frame: frame.position or frame.station_m)]
-    travels = {}
+    travels: dict[int, float] = {}
     for group, following in pairwise(groups):
         distance_m, spacing_m = _distance_m(group[0], following[0]), group[0].spacing_m or 0
         if distance_m is None or distance_m / len(group) > LONGEST_TRAVEL * spacing_m:

@@ -1,7 +1,6 @@
 """One uploaded file in: stored, recognised as a duplicate, or refused with its cause."""
 
 import hashlib
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, BinaryIO, Literal, cast
 
@@ -75,8 +74,7 @@ def _first_settings(photo: Photo, to: Destination, mm_per_px: float | None) -> d
     """Its scale and its place. A photo that does not fit the survey's rig stays unscaled."""
     fields = scales.typed(mm_per_px)
     if to.survey and to.survey.rig and not mm_per_px:
-        with suppress(ValidationError):
-            fields = scales.from_rig(photo, to.survey.rig)
+        fields |= scales.if_usable(scales.from_rig, photo, to.survey.rig)
     if to.survey and photo.position:
         fields |= placing.by_position(
             photo, to.survey.asset, [to.section] if to.section else list(to.survey.asset.sections.all())

@@ -15,6 +15,7 @@ from inspection.photo_files import TILE_PX
 
 THUMBNAIL_PX = 480
 MAP_PX = 1000
+_HEAT_BGR = (150, 220, 0)  # no severity is green
 _MASK_BGRA = (0, 94, 255, 255)
 
 
@@ -29,7 +30,7 @@ def store_map(analysis: Analysis, findings: Findings) -> None:
     if patches := findings.patches:
         rows, columns = (np.arange(0, side, step) // patches.cell_px for side in findings.mask.shape)
         heat = patches.heat[rows[:, None], columns]
-        picture = np.dstack([cv2.applyColorMap(heat // 2 + 100, cv2.COLORMAP_INFERNO), heat * 0.65]).astype(np.uint8)
+        picture = np.dstack([np.full((*heat.shape, 3), _HEAT_BGR), heat * 0.5]).astype(np.uint8)
     else:
         picture = np.zeros((*(math.ceil(side / step) for side in findings.mask.shape), 4), np.uint8)
         rows, columns = np.divmod(np.flatnonzero(findings.mask > 0), findings.width_px)

@@ -40,7 +40,7 @@ def store(
         photo = Photo.objects.select_for_update(of=["self"]).get(pk=analysis.photo_id)
         if card and not photo.is_frozen:
             photo.card = card
-            fields = {} if photo.mm_per_px else scales.from_card_if_usable(photo)
+            fields = {} if photo.mm_per_px else scales.if_usable(scales.from_card, photo)
             Photo.objects.filter(pk=photo.pk).update(card=card, **fields)
         if analysis.counts:
             _adopt(photo, analysis, len(cracks))

@@ -135,7 +135,7 @@ class Photo(Scaled):
 
     @property
     def size_mm(self) -> tuple[float, float] | None:
-        if self.homography or not self.mm_per_px:
+        if not self.mm_per_px or self.is_tilted:
             return None
         return self.width_px * self.mm_per_px, self.height_px * self.mm_per_px
 

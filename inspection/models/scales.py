@@ -1,6 +1,8 @@
+import numpy as np
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from detection.surface import plane
 from detection.surface.calibration import Calibration
 from inspection.models.limits import between
 from inspection.models.networks import InNetwork, Network
@@ -43,6 +45,14 @@ class Scaled(InNetwork):
         if self.homography:
             return Calibration(self.homography, self.scale_uncertainty)
         return Calibration.plain(self.mm_per_px, self.scale_uncertainty, self.size_px) if self.mm_per_px else None
+
+    @property
+    def is_tilted(self) -> bool:
+        """Whether no one scale holds for the whole photo to within 5%."""
+        if not (self.homography and self.calibration):
+            return False
+        scales = np.concatenate(plane.stretches(plane.jacobians(self.calibration.matrix, plane.corners(self.size_px))))
+        return not scales.max() < 1.05 * scales.min()
 
 
 class Rig(Scaled):

@@ -44,7 +44,7 @@ class Survey(InNetwork):
         null=True,
         blank=True,
         related_name="+",
-        help_text=_("It scales the photos as they come in."),
+        help_text=_("It scales each photo of its shape that has no scale."),
     )
     additional_units = models.JSONField(default=list, editable=False)  # [section id, a station in it] of each
     is_signed = models.BooleanField(default=False, editable=False)

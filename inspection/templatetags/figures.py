@@ -20,6 +20,7 @@ for function in (
     conditions.index_name,
     conditions.quantity,
     conditions.review_reason,
+    conditions.signed_quantities,
     conditions.status,
     severity.rule_fired,
     units.span,
@@ -55,6 +56,11 @@ def scale(mm_per_px: float) -> str:
 @register.filter
 def percent(share: float) -> str:
     return "<0.1%" if 0 < share < 0.001 else f"{share:.1%}" if 0 < share < 0.1 else f"{share:.0%}"
+
+
+@register.filter
+def as_percent(share: float) -> str:
+    return f"{share:.1%}"
 
 
 @register.filter

@@ -91,7 +91,7 @@ def _picture(photo: Photo) -> dict[str, Any]:
         "sketch": photo.sketch,
         "footprint": photo.footprint,
         "toSection": regions.to_section(photo, tilted).tolist()
-        if (tilted := photo.homography and photo.calibration)
+        if (tilted := photo.is_tilted and photo.calibration)
         else None,
         "pixelsPerUnit": max(photo.size_px) / SKETCH_SIZE,
     }

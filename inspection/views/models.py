@@ -80,9 +80,10 @@ def version(request: HttpRequest, pk: int) -> HttpResponse:
     with errors_as_messages(request):
         if action == "promote":
             versions.promote(trained, by=user_of(request))
-            messages.success(request, _("In use for new photos. To apply it to a survey, run its method there."))
+            messages.success(request, _("In use from now on. Stored results stay until their method is run again."))
         elif action == "roll-back":
             versions.roll_back(trained)
+            messages.success(request, _("Rolled back."))
         elif action == "discard":
             versions.discard(trained)
         else:

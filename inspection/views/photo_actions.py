@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from inspection.access import require, user_of
 from inspection.editing import drawing, placing, review, runs, scales
-from inspection.editing.photos import write
+from inspection.editing.photos import change, write
 from inspection.forms import review as review_forms
 from inspection.forms import scales as scale_forms
 from inspection.forms.photos import OverlapForm, PlacementForm
@@ -33,7 +33,11 @@ def act(request: HttpRequest, photo: Photo) -> HttpResponse:
             runs.retry(photo)
         elif action == "rig":
             rig = scales.save_rig(photo, **cleaned(scale_forms.RigForm(request.POST)))
-            messages.success(request, _("Saved. Choose “%(name)s” when you open a survey.") % {"name": rig})
+            if rig.spacing_m and not photo.is_frozen:
+                change(Photo.objects.filter(pk=photo.pk), spacing_m=rig.spacing_m, lane_m=rig.lane_m)
+            messages.success(
+                request, _("Saved. Choose “%(name)s” on a survey's form, or for ticked photos.") % {"name": rig}
+            )
         elif action in SETTINGS:
             fields = SETTINGS[action](photo, request.POST)
             with review.turn(photo, cleaned(review_forms.StepForm(request.POST))["step"]):
@@ -99,8 +103,9 @@ def _decide(request: HttpRequest, photo: Photo, action: str) -> str:
         return list(cleaned(review_forms.CracksForm(data))["cracks"])
 
     def judgement() -> dict[str, Any]:
+        before = review.said_of_all(review.cracks_numbered(photo, numbers()))
         said = cleaned(review_forms.JudgementForm(data, scheme=photo.scheme))
-        return {name: value for name, value in said.items() if name in data and (value or len(numbers()) == 1)}
+        return {name: value for name, value in said.items() if name in data and (value or before.get(name))}
 
     steps: dict[str, Callable[[], object]] = {
         "accept": lambda: review.rule(photo, numbers(), by=by, is_crack=True),
@@ -116,7 +121,7 @@ def _decide(request: HttpRequest, photo: Photo, action: str) -> str:
         "defect": lambda: review.log_defect(photo, by=by, **cleaned(review_forms.DefectForm(data))),
         "withdraw": lambda: review.withdraw(photo, **cleaned(review_forms.WithdrawalForm(data))),
         "overlap": lambda: write(Photo.objects.filter(pk=photo.pk), **cleaned(OverlapForm(data))),
-        "undo": lambda: review.undo(photo),
+        "undo": lambda: review.undo(photo, by=by),
         "correct": lambda: review.mark_reviewed(photo, by=by),
         "reopen": lambda: review.mark_reviewed(photo, by=None),
     }
@@ -124,6 +129,8 @@ def _decide(request: HttpRequest, photo: Photo, action: str) -> str:
         made = steps[action]()
     if action == "correct":
         return _onward(request, photo, was_required)
+    if action == "undo":
+        messages.success(request, _("Your last decision on this photo is undone."))
     if isinstance(made, list):
         query["crack"] = str(made[0])
     return f"{request.path}?{query.urlencode()}".rstrip("?")

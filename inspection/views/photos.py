@@ -6,6 +6,8 @@ from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django_tables2 import RequestConfig
 
+from detection.surface import plane
+from detection.surface.plane import Region
 from inspection.access import find
 from inspection.editing import review
 from inspection.forms.review import DefectForm, JudgementForm
@@ -54,6 +56,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         numbers=",".join(str(each.crack.number) for each in selection),
         filtered_count=sum(each.status == "filtered" for each in cracks),
         viewer=viewer.settings(photo, cracks, selection, region=region, opinion=opinion, upcoming=upcoming),
+        band_m=_band_m(photo, region),
         opinion=opinion,
         levels=photo.scheme.level_names if photo.scheme else {},
         previous=siblings.filter(pk__lt=pk).values_list("pk", flat=True).last(),
@@ -67,9 +70,16 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
     )
 
 
+def _band_m(photo: Photo, region: Region) -> float:
+    if not (photo.spacing_m and photo.calibration and region.area):
+        return 0
+    _, far_mm, _, near_mm = plane.warp(photo.calibration.matrix, region).bounds
+    return float(near_mm - far_mm) / 1000
+
+
 def _forms(photo: Photo, selection: list[GradedCrack]) -> dict[str, Any]:
     typed = None if photo.homography or not photo.mm_per_px else float(f"{photo.mm_per_px:.5g}")
-    said = review.said_of(selection[0]) if len(selection) == 1 else {}
+    said = review.said_of_all(selection)
     of_photo, of_cracks = f"%s-{photo.pk}", f"%s-{photo.pk}-{'-'.join(str(e.crack.number) for e in selection[:9])}"
     return {
         "scale": ScaleForm(initial={"mm_per_px": typed}, auto_id=of_photo),

@@ -12,7 +12,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from inspection.access import find, require, user_of
+from inspection.access import find, require, require_to_refile, user_of
 from inspection.editing import deletion, runs, scales
 from inspection.editing import photos as editing
 from inspection.editing.assets import save_survey
@@ -112,6 +112,7 @@ def _act(request: HttpRequest, network: Network, survey: Survey | None, listed: 
             deletion.delete_photos(photos)
             messages.success(request, ngettext("%d photo deleted.", "%d photos deleted.", count) % count)
         elif action == "unfile":
+            require_to_refile(request, photos)
             editing.move(photos, None, None)
             return redirect("tray", network.pk)
         elif survey:

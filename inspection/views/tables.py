@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy
 from inspection import units
 from inspection.grading.assets import WORST_FIRST
 from inspection.grading.cracks import GradedCrack
-from inspection.models import Asset
+from inspection.models import Asset, Review
 from inspection.templatetags import figures
 from inspection.wording.severity import PATTERNS, STATUSES
 
@@ -92,7 +92,7 @@ class CrackTable(tables.Table):
             gauged = _("gauged %(width)s") % {"width": units.width().show(record.measured.gauge_width_mm)}
             level = format_html("{}<small>{}</small>", level, gauged)
         if record.review:
-            return format_html('{} <span class="decided">{}</span>', level, record.review.get_verdict_display().lower())
+            return format_html('{} <span class="decided">{}</span>', level, _said(record.review).lower())
         return format_html('{} <span class="check">{}</span>', level, _("check")) if record.severity.doubts else level
 
     def render_pattern(self, value: str, record: GradedCrack) -> str:
@@ -109,6 +109,12 @@ class CrackTable(tables.Table):
 
     def render_widest(self, value: float, record: GradedCrack) -> str:
         return _width(value, record.max_width_mm) if record.measured.length_px else figures.NONE
+
+
+def _said(review: Review) -> str:
+    if review.state:
+        return _("sealed") if review.state == Review.State.SEALED else _("spalled")
+    return _("judged") if review.judged_rank else review.get_verdict_display()
 
 
 def _width(pixels: float, millimetres: float | None) -> str:

@@ -24,7 +24,7 @@ def settings(
     upcoming: Photo | None,
 ) -> dict[str, Any]:
     """`marks` has a character for each crack number: its rank, one of MARKS, or a dash if there is no such crack."""
-    length, width, mm = units.length(), units.width(), None if photo.homography else photo.mm_per_px
+    length, width, mm = units.length(), units.width(), None if photo.is_tilted else photo.mm_per_px
     marks = {each.crack.number: MARKS.get(each.status) or str(each.rank) for each in cracks}
     of_run = photo.analysis.crack_count if photo.analysis else 0
     rings = shapely.get_rings(shapely.get_parts(region))

@@ -6,13 +6,18 @@ from django import forms
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils.translation import gettext as _
 
 from inspection.access import find, require
+from inspection.condition import curves
+from inspection.condition.indices import Rating
 from inspection.editing import signing
 from inspection.models import Condition, Defect, Role
 from inspection.views.pages import cleaned, errors_as_messages, page
 
 PER_PAGE = 48
+DENSITIES = (0.1, 0.2, 0.5, 1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 70, 100)
+TOTALS = range(20, 201, 20)
 
 
 class UnitForm(forms.Form):
@@ -47,4 +52,27 @@ def _steps(condition: Condition, asked: str | None) -> dict[str, Any]:
     if average is None:
         return {"rating": condition.rating, "seen_m2": condition.seen_m2}
     unit, rating = min(average.ratings, key=lambda each: (str(each[0]["number"]) != asked, each[1].index))
-    return {"average": average, "unit": unit, "rating": rating, "seen_m2": unit["seen_m2"]}
+    return {
+        "average": average,
+        "unit": unit,
+        "rating": rating,
+        "seen_m2": unit["seen_m2"],
+        "curves": _curves(condition, rating),
+    }
+
+
+def _curves(condition: Condition, rating: Rating) -> list[tuple[str, list[tuple[float, float]]]]:
+    family, tables = condition.scheme.family if condition.scheme else "", []
+    for line in rating.lines:
+        name = _("%(distress)s, %(level)s: density to deduct") % {
+            "distress": _(line.rule.name),
+            "level": _(line.level.name),
+        }
+        tables.append(
+            (name, [(each, curves.deduct(family, line.rule.code or 0, line.level.rank, each)) for each in DENSITIES])
+        )
+    for step in rating.worksheet.rounds if rating.worksheet else []:
+        if step.q > 1:
+            name = _("q = %(q)d: total to corrected value") % {"q": step.q}
+            tables.append((name, [(total, curves.corrected_deduct(family, step.q, total)) for total in TOTALS]))
+    return tables

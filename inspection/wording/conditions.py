@@ -1,13 +1,14 @@
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import Any
 
 from django.utils import formats
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
 from inspection import units
-from inspection.condition import priorities
-from inspection.condition.indices import Line, Rating
+from inspection.condition import priorities, standards
+from inspection.condition.indices import Line, Rating, rate
 from inspection.condition.priorities import Priority, Tier
 from inspection.models import Asset, Band, Condition, Gap, Kind, Photo, Survey
 
@@ -184,3 +185,9 @@ def review_reason(photo: Photo) -> str:
 
 def _to_check(count: int) -> str:
     return ngettext("%d crack is to be checked.", "%d cracks are to be checked.", count) % count
+
+
+def signed_quantities(figures: dict[str, Any]) -> str:
+    scheme = standards.scheme(figures["standard"], figures["material"])
+    lines = rate(figures["bookings"], 0, scheme).lines if scheme else []
+    return " ".join(f"{_(line.rule.name)}, {_(line.level.name)}: {quantity(line)}." for line in lines)

@@ -37,6 +37,12 @@ export function divisions({ start, end, centre, width, grid, units }, view, scal
     return Array.from({ length }, (_, n) => start + (first + n) * step).map((station) => [[left, station], [right, station]]);
   };
   const layers = units ? [L.polyline(across(units.length, units.count), { color: "#56616f", weight: 1, dashArray: "3 3", ...FIXED })] : [];
+  if (units?.length * scale > 40) {
+    for (const [[, station]] of across(units.length, units.count + 1)) {
+      const icon = L.divIcon({ className: "grid-label", html: String(Math.round((station - start) / units.length)), iconAnchor: [22, -2] });
+      layers.push(L.marker([left, Math.min(station, end)], { icon, keyboard: false, ...FIXED }));
+    }
+  }
   if (grid && grid.slab_length_m * scale >= LEAST_GAP_PX) {
     const along = Array.from({ length: grid.columns - 1 }, (_, n) => left + (n + 1) * grid.slab_width_m).map((offset) => [[offset, start], [offset, end]]);
     layers.push(L.polyline([...across(grid.slab_length_m, grid.rows), ...along], { color: "#56616f", weight: 0.6, ...FIXED }));

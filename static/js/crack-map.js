@@ -54,6 +54,7 @@ class CrackMap extends Widget {
     this.append(hatching());
     this.prompt = this.appendChild(element("p", { className: "map-note", hidden: true }, this.dataset.prompt));
     this.map.on("zoomend", () => this.drawShapes()).on("moveend", () => this.moved());
+    this.map.on("resize", () => this.map.setMinZoom(this.wholeZoom));
     this.map.on("click", ({ latlng }) => this.placing && this.place(this.placing, latlng));
     document.addEventListener("click", ({ target }) => target.dataset.place && this.ask({ id: target.dataset.place, section: Number(target.dataset.section) }));
     document.addEventListener("keydown", ({ key }) => key === "Escape" && this.ask(null));
@@ -66,11 +67,14 @@ class CrackMap extends Widget {
     this.depth = depth;
     if (depth !== before) {
       this.style.height = `${Math.min(560, 210 + 110 * rows)}px`;
-      const zoom = Math.log2(Math.min((this.clientWidth - 2 * MARGIN.x) / this.drawing.length, (this.clientHeight - MARGIN.top - MARGIN.bottom) / depth));
-      this.map.invalidateSize().setView([depth / 2, this.drawing.length / 2], zoom, { animate: false }).setMinZoom(zoom);
+      this.map.invalidateSize().setView([depth / 2, this.drawing.length / 2], this.wholeZoom, { animate: false }).setMinZoom(this.wholeZoom);
     }
     this.drawShapes();
     this.drawLabels();
+  }
+
+  get wholeZoom() {
+    return Math.log2(Math.min((this.clientWidth - 2 * MARGIN.x) / this.drawing.length, (this.clientHeight - MARGIN.top - MARGIN.bottom) / this.depth));
   }
 
   /** A survey with too many photos to draw at once gets the worst of those in view. */

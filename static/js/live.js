@@ -136,7 +136,7 @@ document.addEventListener("submit", (event) => {
 addEventListener("pageshow", () => (leaving = false));
 document.addEventListener("input", (event) => edited.add(event.target));
 document.addEventListener("change", (event) => event.target.closest("[data-submit-on-change]")?.submit());
-document.addEventListener("change", ({ target }) => target.matches("[data-submit-on-choice] select") && target.form.requestSubmit());
+document.addEventListener("change", ({ target }) => target.closest("[data-save-on-change]") && target.form.requestSubmit());
 addEventListener("popstate", () => hasMoved && location.reload());
 document.addEventListener("click", (event) => {
   const link = event.target.closest("[data-visit]");

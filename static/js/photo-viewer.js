@@ -59,6 +59,7 @@ class PhotoViewer extends Widget {
   open() {
     const { width, height, tileSize, topLevel, tiles } = this.view;
     this.hasPixels = this.hasLines = false;
+    this.overlay.shown.cracks = true;
     this.overlay.set({ cracks: [], nets: [] }, { marks: "", drawn: {} });
     this.viewer.open({ width, height, tileSize, minLevel: 0, maxLevel: topLevel, getTileUrl: (level, x, y) => `${tiles}${level}/${x}_${y}.jpg` });
     this.useTool(null);
@@ -152,7 +153,8 @@ class PhotoViewer extends Widget {
     for (const row of document.querySelectorAll("[data-crack]")) row.ariaCurrent = this.selected.includes(Number(row.dataset.crack)) ? "true" : null;
     for (const button of document.querySelectorAll("[data-show]")) button.ariaPressed = this.overlay.shown[button.dataset.show];
     for (const button of document.querySelectorAll("[data-tool]")) button.ariaPressed = button.dataset.tool === this.tool?.name;
-    if (reveal && innerWidth > 900) document.getElementById(`crack-${this.selected.at(-1)}`)?.scrollIntoView({ block: "nearest" });
+    const row = reveal && document.getElementById(`crack-${this.selected.at(-1)}`);
+    if (row) row.closest(".scrolls").scrollTop = row.offsetTop - 3 * row.offsetHeight;
   }
 
   useTool(button) {

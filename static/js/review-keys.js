@@ -13,6 +13,7 @@ function choose(key) {
 }
 
 function press(viewer, key, shift) {
+  if (key === " " && !viewer.overlay.shown.cracks) key = "c"; // nor for cracks that are hidden
   const step = { j: 1, k: -1 }[key];
   if (step) return viewer.stepThrough(step, { add: shift });
   if (key in CHOICES) return choose(key);
@@ -25,7 +26,11 @@ function press(viewer, key, shift) {
 export function listen(viewer) {
   let turn = Promise.resolve();
   const keyed = (event) => {
-    if (event.key === "Escape") return event.target.blur(), viewer.useTool(null);
+    if (event.key === "Escape") {
+      event.target.form?.reset();
+      event.target.blur();
+      return viewer.useTool(null);
+    }
     if (event.target.matches("input, select, textarea") || event.altKey) return;
     let key = event.key.toLowerCase();
     if (event.ctrlKey || event.metaKey) key = key === "z" ? "u" : "";

@@ -92,9 +92,7 @@ class Workshop:
         """One step of an engineer's review."""
         photo = Photo.objects.get(pk=photo.pk)
         with review.turn(photo, photo.step):
-            if change is not review.undo:
-                options.setdefault("by", self.engineer)
-            change(photo, *arguments, **options)
+            change(photo, *arguments, **{"by": self.engineer} | options)
         return Photo.objects.get(pk=photo.pk)
 
     @cached_property

@@ -51,7 +51,7 @@ def test_from_first_account_to_ranking(server, page, on_photo):
     page.mouse.click(*on_photo(SIZE, 200, 500))
     page.mouse.click(*on_photo(SIZE, 1200, 500))
     page.get_by_label("Distance between the points (mm)").fill("100")
-    click(page, "Use this distance")
+    page.keyboard.press("Enter")
     expect(page.locator("#crack-1")).to_contain_text("CS3")
     assert abs(float(page.input_value("[name=mm_per_px]")) - 0.1) < 0.001
 

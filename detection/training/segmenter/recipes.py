@@ -49,12 +49,16 @@ DEEPCRACK = replace(
     SHIPPED,
     sources=(Source("research/deepcrack/train/images", 1.0, Drawing(exact=True), halved=0, held_out_share=0),),
     renders_held=0,
-    steps=4000,
-    zoom=(0.7, 1.6),
+    steps=3000,
+    batch=16,
+    side_px=192,
+    zoom=(0.55, 1.5),
     revisited=0,
-    superimposed=0.1,
+    superimposed=0,
     spliced=0,
-    line_weight=0.03,
+    learning_rate=0.003,
+    encoder_rate=1,
+    line_weight=0,
 )
 
 # A team's own photos, from the shipped weights. The renders keep it from forgetting what the photos do not show.

@@ -1,3 +1,4 @@
+import zlib
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
@@ -23,7 +24,9 @@ class Command(BaseCommand):
             raise CommandError(f"{file} is not UTF-8 text. Save it as UTF-8.") from None
         except (OSError, ValueError) as error:
             raise CommandError(f"{file}: {error}") from error
-        key = slugify(table.name, allow_unicode=True)[:40] or "agency"
+        key = slugify(table.name)[:40]
+        if not (key and table.name.isascii()):
+            key = f"{key[:30]}{zlib.crc32(table.name.encode()):08x}"
         for taken, name in standards.choices():
             if standards.standard(taken) == table:
                 self.stdout.write(f"“{name}” is there already.")

@@ -11,6 +11,7 @@ from detection.synthetic import surface, to_jpeg
 from inspection import geography
 from inspection.demo.views import camera_at
 from inspection.editing import photos, review, scales
+from inspection.grading import regions
 from inspection.grading.cracks import graded_cracks
 from inspection.jobs import runner
 from inspection.models import Analysis, Asset, Photo
@@ -106,3 +107,18 @@ def test_a_spot_beside_any_line_is_found_again(latitude, longitude, turn, statio
     line = geography.from_positions([[longitude, latitude], [(end[0] + 180) % 360 - 180, end[1]]])
     spot = geography.locate(line, [(east + 180) % 360 - 180, north])
     assert (spot.share * geography.length_m(line), spot.offset_m) == pytest.approx((station_m, offset_m), abs=0.1)
+
+
+def test_what_a_tilted_camera_shows_lies_ahead_of_its_position(make):
+    survey = make.survey(road := make.asset(geometry=ROAD, length_m=None))
+    photo = make.photo(survey, [4], camera=camera_at(road, 100, 0))
+    photo = rescaled(photo, scales.from_camera(photo, 2, 60, 35))
+    middle = regions.to_section(photo, photo.calibration) @ (999.5, 499.5, 1)
+    assert middle[:2] / middle[2] == pytest.approx((100 + 2 * np.tan(np.radians(60)), 0), abs=0.1)
+
+
+def test_the_sides_of_a_nearly_square_rectangle_cannot_be_swapped_unnoticed(make):
+    photo, corners = make.photo(), [[200, 50], [950, 50], [950, 900], [200, 900]]
+    assert scales.from_corners(photo, corners, 150, 170)["mm_per_px"] == pytest.approx(0.2)
+    with pytest.raises(ValidationError, match="first side"):
+        scales.from_corners(photo, corners, 170, 150)

@@ -172,3 +172,26 @@ def test_the_road_finder_cuts_nothing_from_a_bridge_and_asks_for_a_look_elsewher
     results.store_outline(job, [[0, 0], [1000, 0], [1000, 999], [0, 999]])
     grading.catch_up()
     assert (only(photo).get().crack_count, only(photo).get().outline_needs_a_look) == (cracks_left, not cracks_left)
+
+
+def test_crew_cannot_take_a_judged_photo_out_of_its_survey(make, crew):
+    photo = make.edit(make.photo(make.survey(), [2], mm_per_px=2), review.judge, [1], judged_rank=3)
+    crew.post(photo.survey.get_absolute_url(), {"action": "unfile", "photos": photo.pk})
+    assert crew.patch(f"/api/v1/photos/{photo.pk}/", {"survey": None}, "application/json").status_code == 400
+    assert only(photo).get().survey == photo.survey
+
+
+def test_a_colleagues_rejection_is_neither_undone_nor_overruled_in_passing(make, engineer):
+    photo = make.edit(make.photo(make.survey(), [2], mm_per_px=2), review.rule, [1], is_crack=False, by=engineer.user)
+    with pytest.raises(ValidationError, match="Overrule it instead"):
+        make.edit(photo, review.undo)
+    with pytest.raises(ValidationError, match="Accept it first"):
+        make.edit(photo, review.judge, [1], judged_rank=3)
+
+
+def test_a_judgement_of_several_cracks_can_be_taken_back_and_keeps_each_ones_gauge(make, engineer):
+    photo = make.edit(make.photo(make.survey(), [2, 2], mm_per_px=2), review.judge, [1], gauge_width_mm=12)
+    for rank, worst in ("3", "High"), ("", "Medium"):
+        form = {"action": "judge", "cracks": "1,2", "judged_rank": rank, "gauge_width_mm": ""}
+        engineer.post(photo.get_absolute_url(), form | {"step": only(photo).get().step})
+        assert only(photo).get().worst_level == worst

@@ -127,7 +127,7 @@ def test_the_engineers_word_changes_the_grade_and_can_be_withdrawn(make):
     photo = make.photo(survey, [30], mm_per_px=0.1)
     make.edit(photo, review.rule, [1], is_crack=False)
     assert standing(survey)[0] == "good"
-    make.edit(photo, review.judge, [1], gauge_width_mm=0.5)
+    make.edit(photo, review.judge, [1], gauge_width_mm=0.5, verdict="accepted")
     for band in "fair", "good":
         assert standing(survey)[0] == band
         make.edit(photo, review.undo)

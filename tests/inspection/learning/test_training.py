@@ -48,7 +48,7 @@ def test_a_version_is_tried_on_another_asset_and_used_only_by_its_network_once_p
     version = ModelVersion.objects.get()
     assert (version.state, len({*version.trained_on, *version.held_back})) == ("done", 2)
     assert (version.trial["photos_held_back"], version.trial["current_version"]) == (2, shipped)
-    assert f"{version.trial['new']['patch_f1']:.3f}" in engineer.get(url).text
+    assert f"{version.trial['new']['patch_f1']:.1%}" in engineer.get(url).text
     assert version_used(make) == shipped
 
     engineer.post(reverse("version", args=[version.pk]), {"action": "promote"})
