@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from inspection.grading.queue import Reason, orders_for
 from inspection.models import Asset, Band, Gap, Kind, Photo
 from inspection.models.surveys import SAME_VISIT
-from inspection.wording.conditions import TIERS
+from inspection.wording.priorities import TIERS
 
 
 def needing_attention(assets: QuerySet[Asset]) -> QuerySet[Asset]:

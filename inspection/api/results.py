@@ -12,6 +12,7 @@ from inspection.grading.cracks import GradedCrack, graded_cracks
 from inspection.models import Condition, Photo
 from inspection.models.conditions import ranked
 from inspection.wording import conditions as wording
+from inspection.wording import priorities
 from inspection.wording.severity import rule_fired
 
 
@@ -138,11 +139,11 @@ class PrioritySerializer(ConditionSerializer):
         fields = [*ConditionSerializer.Meta.fields, "tier", "score", "action", "reason"]
 
     def get_action(self, condition: Condition) -> str:
-        advice = wording.advice(condition)
+        advice = priorities.advice(condition)
         return advice.action if advice else ""
 
     def get_reason(self, condition: Condition) -> str:
-        advice = wording.advice(condition)
+        advice = priorities.advice(condition)
         return advice.reason if advice else ""
 
 

@@ -10,8 +10,8 @@ from inspection.condition.sample_units import Unit
 from inspection.grading import regions
 from inspection.jobs.waking import enqueue
 from inspection.models import Band, Condition, Gap, Job, Matching, Section, Survey
-from inspection.models.assets import grading_basis
 from inspection.models.outcomes import most_pressing
+from inspection.models.sections import grading_basis
 
 URGENT = "Urgent defect"
 UNMATCHED_KEY = "-"

@@ -1,5 +1,5 @@
 from inspection.models.analyses import Analysis, Crack
-from inspection.models.assets import Asset, Kind, Material, Section
+from inspection.models.assets import Asset, Kind, Material
 from inspection.models.conditions import Condition
 from inspection.models.demo import DemoSite
 from inspection.models.jobs import GpuWorker, Job
@@ -10,6 +10,7 @@ from inspection.models.overlaps import Matching, Overlap
 from inspection.models.photos import Photo, SkippedFile
 from inspection.models.reviews import Defect, Exclusion, Review
 from inspection.models.scales import Rig
+from inspection.models.sections import Section
 from inspection.models.surveys import Revision, Survey
 
 __all__ = [

@@ -3,9 +3,9 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from inspection.condition import indices, priorities, sample_units, standards
-from inspection.models.assets import Section
 from inspection.models.networks import InNetwork, Network
 from inspection.models.outcomes import Band, Gap
+from inspection.models.sections import Section
 from inspection.models.surveys import Survey
 
 

@@ -1,7 +1,7 @@
 from django.db import models
 
-from inspection.models.assets import Section
 from inspection.models.jobs import Job
+from inspection.models.sections import Section
 
 
 class DemoSite(Job):

@@ -5,11 +5,12 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from inspection.condition import standards
-from inspection.models.assets import LONGEST_M, Section, grading_basis
+from inspection.models.assets import LONGEST_M
 from inspection.models.limits import between
 from inspection.models.networks import InNetwork, Network, User
 from inspection.models.outcomes import Band, Gap
 from inspection.models.scales import Scaled
+from inspection.models.sections import Section, grading_basis
 from inspection.models.surveys import Survey
 
 SKETCH_SIZE = 400  # a sketch's coordinates run to this along the photo's longer side

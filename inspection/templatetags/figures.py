@@ -10,13 +10,13 @@ from django.utils.translation import gettext as _
 
 from inspection import units
 from inspection.models import Asset, Condition, Gap, Photo
-from inspection.wording import conditions, severity
+from inspection.wording import conditions, priorities, severity
 
 register = template.Library()
 NONE = "–"
 
 for function in (
-    conditions.advice,
+    priorities.advice,
     conditions.index_name,
     conditions.quantity,
     conditions.review_reason,

@@ -10,7 +10,7 @@ from inspection.editing import assets, deletion, photos, review, scales
 from inspection.grading.cracks import graded_cracks
 from inspection.models import Analysis, Asset, Condition, Photo
 from inspection.models.conditions import ranked
-from inspection.wording.conditions import advice
+from inspection.wording.priorities import advice
 
 
 def standing(survey):
