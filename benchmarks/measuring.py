@@ -28,6 +28,7 @@ from detection.pipeline import analyse
 from detection.results import Crack, Pixels, Quality
 from detection.synthetic import Line, Look
 from detection.training.labelled import read_mask
+from detection.training.segmenter.recipes import SHIPPED
 
 WIDTHS_PX = (1.5, 2, 3, 5, 8, 15, 25, 40)
 ANGLES_DEG = (0, 20, 45, 70, 90, 150)
@@ -137,10 +138,12 @@ def dominant_pattern(cracks: list[Crack], box: np.ndarray) -> str:
 
 def patterns(data: Path, split: str) -> None:
     folder = data / "open/patterns" / ("test" if split == "test" else "train")
-    found = {photo.name: analyse(decode(photo)).cracks for photo in photos_in(folder)}
+    (boxed,) = (source for source in SHIPPED.sources if source.drawing.boxed)
+    photos = photos_in(folder) if split == "test" else boxed.held_out(data)
+    found = {photo.name: analyse(decode(photo)).cracks for photo in photos}
     named: dict[str, Counter[str]] = {kind: Counter() for kind in ("longitudinal", "transverse", "alligator")}
     for row in csv.DictReader((folder / "boxes.csv").read_text().splitlines()):
-        if row["kind"] in named:
+        if row["kind"] in named and row["image"] in found:
             box = np.array([[row["x0"], row["y0"]], [row["x1"], row["y1"]]], float)
             named[row["kind"]][str(dominant_pattern(found[row["image"]], box))] += 1
     for kind, counts in named.items():

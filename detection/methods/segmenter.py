@@ -20,15 +20,16 @@ LOGIT_ZERO = 128
 _STRIDE_PX = 32
 _TILE_PX = 1536
 _MARGIN_PX = 64
-_HALF_SIZE_SHARE = 0.4
+_HALF_SIZE_SHARES = {500_000: 0.1, 4_000_000: 0.4}  # by pixels: the more there are, the wider cracks and clutter get
+_WIDE_PX = 14
 _SMALL_PHOTO_PX2 = 1_000_000  # up to here, four looks take about a tenth of a second
 _PROBABILITY = np.round(255 / (1 + np.exp((LOGIT_ZERO - np.arange(256)) * LOGIT_STEP))).astype(np.uint8)
 
 
 class Segmenter:
     cell_px = 1
-    low = 70
-    high = 238
+    low = 75
+    high = 237
 
     def __init__(self, weights: Path, *, threads: int, device: str = "cpu") -> None:
         self.predict = _on_onnx_runtime(weights, threads) if device == "cpu" else _on_torch(weights, device)
@@ -51,17 +52,25 @@ class Segmenter:
     def _two_sizes(self, image: Pixels) -> Pixels:
         """Full size shows hairlines; half size shows wide cracks, and how straight a line is."""
         logits = self.logits(image)
-        if min(image.shape[:2]) >= _STRIDE_PX:
-            coarse = self._half_size_logits(image)
-            cv2.addWeighted(logits, 1 - _HALF_SIZE_SHARE, coarse, _HALF_SIZE_SHARE, 0, dst=logits)
+        height, width = logits.shape
+        if min(height, width) < _STRIDE_PX:
+            return logits
+        even = image[: height - height % 2, : width - width % 2]  # exact halving is many times faster
+        coarse = self.logits(np.asarray(cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), np.uint8))
+        sizes_px2, shares = zip(*_HALF_SIZE_SHARES.items(), strict=True)
+        share = float(np.interp(np.log(logits.size), np.log(sizes_px2), shares))
+        cv2.addWeighted(logits, 1 - share, _doubled(coarse, logits.shape), share, 0, dst=logits)
+        if share < max(shares):  # so small a share alone would lose the widest cracks, which matter most
+            wide = np.asarray(
+                cv2.morphologyEx(coarse, cv2.MORPH_OPEN, np.ones((_WIDE_PX // 2,) * 2, np.uint8)), np.uint8
+            )
+            cv2.max(logits, _doubled(wide, logits.shape), dst=logits)
         return logits
 
-    def _half_size_logits(self, image: Pixels) -> Pixels:
-        height, width = image.shape[:2]
-        even = image[: height - height % 2, : width - width % 2]  # exact halving is many times faster
-        small = np.asarray(cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), np.uint8)
-        logits = cv2.copyMakeBorder(self.logits(small), 0, height % 2, 0, width % 2, cv2.BORDER_REPLICATE)
-        return np.asarray(cv2.resize(logits, None, fx=2, fy=2)[:height, :width], np.uint8)
+
+def _doubled(coarse: Pixels, shape: tuple[int, ...]) -> Pixels:
+    padded = cv2.copyMakeBorder(coarse, 0, shape[0] % 2, 0, shape[1] % 2, cv2.BORDER_REPLICATE)
+    return np.asarray(cv2.resize(padded, None, fx=2, fy=2)[: shape[0], : shape[1]], np.uint8)
 
 
 def _on_onnx_runtime(weights: Path, threads: int) -> Predictor:

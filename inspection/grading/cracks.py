@@ -105,7 +105,8 @@ def _traces(photo: Photo, region: Region, with_lines: bool) -> tuple[list[Crack 
     reviews = list(photo.reviews.filter(ended=None).select_related("by"))
     free = [review for review in reviews if review.number > photo.analysis.crack_count]  # drawn, or of another run
     is_simple = not free and not photo.homography and regions.is_whole(photo, region)
-    rows = photo.analysis.cracks.all() if with_lines or not is_simple else photo.analysis.cracks.defer(*_LINES)
+    rows = Crack.objects.filter(analysis=photo.analysis)
+    rows = rows if with_lines or not is_simple else rows.defer("points", "widths_px")
     by_number: dict[int, Crack | Review] = {crack.number: crack for crack in rows}
     by_number |= {review.number: review for review in reviews}
     for review in free:
@@ -145,6 +146,3 @@ def _measured(photo: Photo, trace: Crack | Review, part: parts.Part) -> Measured
         gauge_width_mm=review.gauge_width_mm if review else None,
         said=review.judgement if review else NO_JUDGEMENT,
     )
-
-
-_LINES = ("points", "widths_px")

@@ -46,9 +46,8 @@ def fit(data: Path) -> Coefficients:
 
 
 def _held_out(data: Path) -> Iterator[tuple[Pixels, Flags | None]]:
-    for photo in (photo for source in SHIPPED.sources for photo in source.held_out(data)):
-        if read_mask(photo, "road") is not None:  # these masks cover one lane, coarsely
-            continue
+    masked = [source for source in SHIPPED.sources if not (source.drawing.boxed or source.drawing.lane_only)]
+    for photo in (photo for source in masked for photo in source.held_out(data)):
         image, truth = read_photo(photo), read_mask(photo)
         for zoom in ZOOMS:
             yield _zoomed(image, zoom), None if truth is None else _zoomed(truth * np.uint8(255), zoom) > 0

@@ -13,8 +13,8 @@ class Recipe:
     sources: tuple[Source, ...]
     rendered_share: float = 0.42  # beside the sources' shares
     renders_held: int = 800
-    renders_per_step: float = 0.4
-    steps: int = 40_000
+    renders_per_step: float = 0.3
+    steps: int = 24_000
     batch: int = 8
     side_px: int = 288
     zoom: tuple[float, float] = (0.7, 2.4)
@@ -22,7 +22,7 @@ class Recipe:
     superimposed: float = 0.15
     spliced: float = 0.12
     augmentation: float = 0.6
-    learning_rate: float = 0.0025
+    learning_rate: float = 0.0015
     encoder_rate: float = 0.4  # as a share of the learning rate
     weight_decay: float = 0.05
     line_weight: float = 0.05

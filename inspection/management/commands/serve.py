@@ -1,3 +1,4 @@
+import gc
 import signal
 from argparse import ArgumentParser
 from typing import Any
@@ -54,5 +55,7 @@ class Command(BaseCommand):
             link = address + reverse("first-account", args=[token])
             self.stdout.write(f"\nCreate the first account with this one-time link:\n\n  {link}\n")
         self.stdout.flush()
+        reverse("home")  # loads every view, so that the collector need never walk the libraries' objects again
+        gc.freeze()
         with processes.running():
             server.run()
