@@ -24,8 +24,11 @@ OF_A_WHOLE_NET = {"judged_rank", "distress", "state"}
 
 
 @contextmanager
-def turn(photo: Photo, step: int) -> Iterator[None]:
-    """Refuses unless `step` is the photo's own, so that nobody overwrites a change that they have not seen."""
+def turn(photo: Photo, step: int, *, totals: bool = True) -> Iterator[None]:
+    """Refuses unless `step` is the photo's own, so that nobody overwrites a change that they have not seen.
+
+    Without `totals`, the survey's are left to the sweeper.
+    """
     this = Photo.objects.filter(pk=photo.pk)
     with transaction.atomic():
         check_open(pk=photo.survey_id)
@@ -35,7 +38,7 @@ def turn(photo: Photo, step: int) -> Iterator[None]:
         photo.step = step + 1
         yield
         grading.mark_stale(this)
-    grading.regrade(photo)
+    grading.regrade(photo, totals=totals)
 
 
 def cracks_numbered(photo: Photo, numbers: Sequence[int]) -> list[GradedCrack]:

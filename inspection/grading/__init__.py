@@ -69,10 +69,10 @@ def catch_up(network_id: int | None = None, *, seconds: float = 2, leave_busy: b
         pass
 
 
-def regrade(photo: Photo) -> None:
+def regrade(photo: Photo, *, totals: bool = True) -> None:
     """One photo at once. A large survey's totals are left to the sweeper, so that review stays quick."""
     _next_photo(Photo.objects.filter(pk=photo.pk, stale=True))
-    if photo.survey and photo.survey.photos.count() <= QUICK_SURVEY:
+    if totals and photo.survey and photo.survey.photos.count() <= QUICK_SURVEY:
         catch_up(photo.network_id)
 
 

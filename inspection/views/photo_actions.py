@@ -10,6 +10,7 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from inspection import grading
 from inspection.access import require, user_of
 from inspection.editing import drawing, placing, review, runs, scales
 from inspection.editing.photos import change, write
@@ -97,7 +98,7 @@ def _decide(request: HttpRequest, photo: Photo, action: str) -> str:
     if action in ("draw", "redraw") and photo.analysis_id:
         drawn = cleaned(review_forms.LineForm(data))
         line = drawing.measured(photo, drawn["points"], slack_px=drawn["slack_px"] or DRAWN_SLACK_PX)
-    was_required = action == "correct" and _is_required(photo)
+    was_required = action == "correct" and "queue" not in query and _is_required(photo)
 
     def numbers() -> list[int]:
         return list(cleaned(review_forms.CracksForm(data))["cracks"])
@@ -125,7 +126,7 @@ def _decide(request: HttpRequest, photo: Photo, action: str) -> str:
         "correct": lambda: review.mark_reviewed(photo, by=by),
         "reopen": lambda: review.mark_reviewed(photo, by=None),
     }
-    with review.turn(photo, cleaned(review_forms.StepForm(data))["step"]):
+    with review.turn(photo, cleaned(review_forms.StepForm(data))["step"], totals=action != "correct"):
         made = steps[action]()
     if action == "correct":
         return _onward(request, photo, was_required)
@@ -149,4 +150,5 @@ def _onward(request: HttpRequest, photo: Photo, was_required: bool) -> str:
         )
     if following and was_required == _is_required(photo):
         return following.get_absolute_url()
+    grading.regrade(photo)
     return reverse("survey", args=[photo.survey_id])

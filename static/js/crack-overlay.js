@@ -56,7 +56,7 @@ export class CrackOverlay {
       Object.assign(pen, { strokeStyle: colour, lineWidth: thickness / zoom }).stroke(path);
     };
     pen.setTransform(zoom * ratio, 0, 0, zoom * ratio, origin.x * ratio, origin.y * ratio);
-    if (this.shown.heat && this.heat.naturalWidth) pen.drawImage(this.heat, -0.5, -0.5, width, height);
+    if (this.heat.complete && this.heat.naturalWidth) pen.drawImage(this.heat, -0.5, -0.5, width, height);
     if (this.shown.cracks && this.nets) {
       stroke(this.nets, "#ffffffb0", 1, [5, 5]);
       stroke(pathOf(highlighted.map((number) => this.lines.get(number) ?? [])), zoom > 2 ? "#ffffff60" : "#ffffffe0", 7);

@@ -45,7 +45,6 @@ class PhotoViewer extends Widget {
     const [before, view] = [this.view, JSON.parse(this.dataset.view)];
     [this.view, this.selected] = [view, view.selected];
     if (before?.tiles !== view.tiles) this.open();
-    if (before?.heat !== view.heat) this.overlay.heat.src = view.heat ?? "";
     if (before?.lines !== view.lines) this.found = fetch(view.lines).then((response) => response.json());
     const found = await this.found;
     if (this.view !== view) return;
@@ -77,6 +76,8 @@ class PhotoViewer extends Widget {
   }
 
   draw() {
+    const heat = (this.overlay.shown.heat && this.view.heat) || "";
+    if ((this.overlay.heat.getAttribute("src") ?? "") !== heat) this.overlay.heat.src = heat;
     const marked = { highlighted: [...this.selected, this.hovered], sketch: this.tool?.sketch };
     if (this.viewer.isOpen()) this.overlay.draw({ ...this.view, ...this.frame, ...marked });
   }

@@ -67,6 +67,8 @@ def test_from_the_queue_to_a_signed_survey_and_its_revision(server, signed_in, o
     press("Enter")
     expect(rows.last).to_contain_text("Not counted here")
 
+    press("h")
+    page.wait_for_function("() => document.querySelector('photo-viewer').overlay.heat.naturalWidth")
     press("b")
     expect(page.locator(".hint")).to_contain_text("Drag a box")
     page.mouse.move(*on_photo(SIZE, 400, 200))
