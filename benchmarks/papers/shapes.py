@@ -18,10 +18,9 @@ from detection.training.shapes import on_mask
 from detection.training.shapes.classifiers import bp_fitter, svm_fitter
 
 SEEDS = range(3)
-SIZES = (900, 90)  # to train on; half as many are tested
 POOL = {"train": 450, "test": 225}  # of each kind, for the seeds to draw from
 PUBLISHED = {("svm", 900): 0.942, ("svm", 90): 0.911, ("bp-shape", 900): 0.924, ("bp-shape", 90): 0.644}
-TARGETS = {900: 0.95, 90: 0.92}
+TARGETS = {900: 0.95, 90: 0.92}  # by the samples trained on; half as many are tested
 LINES_JUDGED = 4
 
 

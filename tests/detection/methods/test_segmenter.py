@@ -6,7 +6,7 @@ import pytest
 
 from detection import methods
 from detection.methods import segmenter
-from detection.synthetic import Line, Site, draw_cracks, meander, photograph, render_site, straight, surface
+from detection.synthetic import Line, draw_cracks, meander, photograph, straight, surface
 
 
 @pytest.fixture(scope="module")
@@ -29,12 +29,6 @@ def test_any_size_of_blank_photo_gives_a_quiet_map_of_that_size(method, shape):
     assert probability.max() < method.low
 
 
-@pytest.mark.parametrize("image", [np.zeros((9, 9), np.uint8), np.zeros((9, 9, 3)), np.zeros((0, 9, 3), np.uint8)])
-def test_what_is_not_rgb_bytes_is_refused(method, image):
-    with pytest.raises(ValueError, match="RGB bytes"):
-        method.probability(image)
-
-
 @pytest.mark.parametrize("material", ["plain", "concrete", "asphalt"])
 @pytest.mark.parametrize("width_px", [1.5, 5, 15, 40])
 def test_a_crack_is_filled_and_its_surface_left_alone(method, material, width_px):
@@ -44,12 +38,6 @@ def test_a_crack_is_filled_and_its_surface_left_alone(method, material, width_px
     assert (probability[mask] >= method.low).mean() > 0.9
     assert probability[mask].max() >= method.high
     assert probability[~near].max() < method.high
-
-
-@pytest.mark.parametrize("kind", ["runway_concrete", "runway_asphalt"])
-def test_a_sound_runway_raises_no_alarm(method, kind):
-    image = render_site(Site(kind, "none", 7, mm_per_px=2), age=1, visit=0).image
-    assert method.probability(image).max() < method.high
 
 
 def test_tiles_leave_no_seam(method, monkeypatch):

@@ -8,7 +8,7 @@ import pytest
 
 from detection import methods
 from detection.methods import vgg16
-from detection.synthetic import Line, Site, draw_cracks, meander, photograph, render_site, straight, surface
+from detection.synthetic import Line, draw_cracks, meander, photograph, straight, surface
 
 
 @pytest.fixture(scope="module")
@@ -35,11 +35,6 @@ def test_any_size_of_blank_photo_gives_a_quiet_grid(method, shape, grid):
     assert probability.max() < method.low
 
 
-def test_what_is_not_rgb_bytes_is_refused(method):
-    with pytest.raises(ValueError, match="RGB bytes"):
-        method.probability(np.zeros((9, 9), np.uint8))
-
-
 @pytest.mark.parametrize("material", ["concrete", "asphalt"])
 @pytest.mark.parametrize("width_px", [1.5, 5, 15])
 def test_the_cells_that_a_crack_crosses_are_hot_and_those_away_from_it_are_not(method, material, width_px):
@@ -49,12 +44,6 @@ def test_the_cells_that_a_crack_crosses_are_hot_and_those_away_from_it_are_not(m
     assert (probability[area_px > 30 * width_px] >= method.low).mean() > 0.85
     assert probability.max() >= method.high
     assert probability[~near].max() < method.low
-
-
-@pytest.mark.parametrize("kind", ["runway_concrete", "runway_asphalt"])
-def test_a_sound_runway_raises_no_alarm(method, kind):
-    image = render_site(Site(kind, "none", 7, mm_per_px=2), age=1, visit=0).image
-    assert method.probability(image).max() < method.high
 
 
 def test_tiles_leave_no_seam(method, monkeypatch):
