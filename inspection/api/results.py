@@ -139,12 +139,10 @@ class PrioritySerializer(ConditionSerializer):
         fields = [*ConditionSerializer.Meta.fields, "tier", "score", "action", "reason"]
 
     def get_action(self, condition: Condition) -> str:
-        advice = priorities.advice(condition)
-        return advice.action if advice else ""
+        return priorities.action(condition)
 
     def get_reason(self, condition: Condition) -> str:
-        advice = priorities.advice(condition)
-        return advice.reason if advice else ""
+        return priorities.reason(condition)
 
 
 class NetworkPriorityFilter(PriorityFilter):

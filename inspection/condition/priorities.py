@@ -1,77 +1,87 @@
-"""What to repair first: safety, then what is about to pass its critical level, then the greatest need.
+"""What to repair first: safety, then what is about to pass its critical level, then benefit for cost.
 
 "Worst first" is deliberately not the order: sealing a pavement just above critical saves a rebuild.
 """
 
 import math
-from dataclasses import dataclass
-from enum import IntEnum
+from collections.abc import Sequence
+from datetime import date, timedelta
+from enum import IntEnum, StrEnum
 
-HORIZON_YEARS = 2
-ASSUMED_LOSS_PER_YEAR = 3
-NEED_BY_RANK = (0, 5, 25, 60, 100)
-IMPORTANCE_WEIGHTS = {1: 0.7, 2: 1.0, 3: 1.5}
+from msgspec import Struct
+
+from inspection.condition.treatments import Subject, Treatment, Work, suitable
+
+HORIZON = timedelta(days=2 * 365)
 
 
 class Tier(IntEnum):
     SAFETY = 1
     PRESERVE = 2
     REPAIR = 3
-    ROUTINE = 4
 
 
-@dataclass(frozen=True)
-class Facts:
-    kind: str
-    material: str
-    band: str
-    worst_rank: int
-    index: float | None
+class Hazard(StrEnum):
+    """Why a section is a matter of safety."""
+
+    URGENT = "urgent"
+    JUDGED = "judged"
+    STRANDS = "strands"
+    LOOSE = "loose"
+
+
+class Priority(Struct, frozen=True):
+    """A section's outlook on one day, with all that it was worked out from."""
+
+    subject: Subject
+    day: date
     critical_index: float | None
-    loss_per_year: float | None
-    may_spall: bool
-    importance: int
-    traffic: int | None
-    urgent: bool = False  # an engineer has logged an urgent defect
-
-
-@dataclass(frozen=True)
-class Priority:
-    tier: Tier
-    need: int
-    importance_weight: float
-    traffic_weight: float
+    hazard: Hazard | None
+    tier: Tier | None  # None while no work is due
+    work: Work | None  # None also where work is due and the table has none that suits
 
     @property
-    def score(self) -> float:
-        return self.need * self.importance_weight * self.traffic_weight
+    def index(self) -> int:
+        return round(self.subject.index_on(self.day))
+
+    @property
+    def index_at_horizon(self) -> int:
+        return round(self.subject.index_on(self.day + HORIZON))
 
 
-def assess(facts: Facts) -> Priority | None:
-    """None where no crack was graded, so that there is nothing to repair."""
-    if not facts.worst_rank and not facts.urgent:
-        return None
-    on_index = facts.index is not None and facts.critical_index is not None
-    need = round(100 - (facts.index or 0)) if on_index else NEED_BY_RANK[facts.worst_rank]
-    need = 100 if facts.urgent else need
-    traffic_weight = round(1 + 0.25 * math.log10(max(facts.traffic or 0, 1000) / 1000), 2)
-    return Priority(_tier(facts), need, IMPORTANCE_WEIGHTS[facts.importance], traffic_weight)
+def hazard_of(*, kind: str, material: str, worst_rank: int, may_spall: bool, urgent: bool) -> Hazard | None:
+    if urgent:
+        return Hazard.URGENT
+    if worst_rank == 4:
+        return Hazard.JUDGED
+    if kind == "runway" and (worst_rank == 3 or may_spall):
+        return Hazard.LOOSE
+    return Hazard.STRANDS if material == "prestressed" and worst_rank == 3 else None
 
 
-def years_to_critical(facts: Facts) -> float | None:
-    """From the survey's date. None with no critical level, or once it has been passed."""
-    if facts.index is None or facts.critical_index is None or round(facts.index) <= facts.critical_index:
-        return None
-    return (facts.index - facts.critical_index) / (facts.loss_per_year or ASSUMED_LOSS_PER_YEAR)
+def traffic_weight(vehicles_a_day: int | None, *, per_tenfold: float) -> float:
+    return round(1 + per_tenfold * math.log10(max(vehicles_a_day or 0, 1000) / 1000), 2)
 
 
-def _tier(facts: Facts) -> Tier:
-    severe = facts.worst_rank == 3
-    if facts.urgent or facts.worst_rank == 4:
-        return Tier.SAFETY
-    if (facts.kind == "runway" and (severe or facts.may_spall)) or (facts.material == "prestressed" and severe):
-        return Tier.SAFETY
-    years = years_to_critical(facts)
-    if years is not None and years <= HORIZON_YEARS:
-        return Tier.PRESERVE
-    return Tier.REPAIR if severe or facts.band in ("fair", "poor") else Tier.ROUTINE
+def assess(
+    subject: Subject,
+    table: Sequence[Treatment],
+    *,
+    day: date,
+    critical_index: float | None,
+    hazard: Hazard | None,
+    is_repaired: bool = False,
+) -> Priority:
+    """A section that has been repaired since its survey needs nothing more until the next, unless it is unsafe."""
+    outlook = Priority(subject, day, critical_index, hazard, None, None)
+    if is_repaired and not hazard:
+        return outlook
+    work = next(iter(suitable(table, subject, outlook.index, for_safety=bool(hazard))), None)
+    tier: Tier | None = None
+    if hazard:
+        tier = Tier.SAFETY
+    elif critical_index is not None and outlook.index_at_horizon <= critical_index < outlook.index:
+        tier = Tier.PRESERVE
+    elif work or outlook.index <= (critical_index or 50):
+        tier = Tier.REPAIR
+    return Priority(subject, day, critical_index, hazard, tier, work)

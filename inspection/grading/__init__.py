@@ -9,10 +9,12 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import partial
 
 from django.core.exceptions import ObjectDoesNotExist
 from django.db import DatabaseError, transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
 
 from inspection.grading import surveys as survey_totals
 from inspection.grading.assets import summarise_asset
@@ -20,11 +22,12 @@ from inspection.grading.photos import summarise_photo
 from inspection.models import Asset, Band, Gap, Network, Photo, Survey
 
 QUICK_SURVEY = 150  # photos
+ASSETS_AT_ONCE = 10
 
 _is_put_off = ContextVar("is_put_off", default=False)
 logger = logging.getLogger(__name__)
 
-__all__ = ["catch_up", "in_one_transaction", "mark_stale", "regrade", "summarise_asset"]
+__all__ = ["catch_up", "in_one_transaction", "mark_stale", "regrade", "summarise_asset", "to_be_ranked"]
 
 
 def mark_stale(photos: QuerySet[Photo]) -> None:
@@ -60,13 +63,20 @@ def catch_up(network_id: int | None = None, *, seconds: float = 2, leave_busy: b
     deadline = time.monotonic() + seconds
     photos = Photo.objects.filter(stale=True)
     surveys = Survey.objects.filter(stale=True).exclude(pk__in=photos.exclude(survey=None).values("survey"))
+    assets = to_be_ranked(Asset.objects.filter(network=network_id) if network_id else Asset.objects.all())
     if network_id:
         photos, surveys = photos.filter(network=network_id), surveys.filter(asset__network=network_id)
     if leave_busy:
         waiting = Photo.objects.filter(gap=Gap.WAITING, survey=OuterRef("pk"))
         surveys = surveys.exclude(Exists(waiting))
-    while time.monotonic() < deadline and (_next_survey(surveys) or _next_photo(photos)):
+    while time.monotonic() < deadline and (_next_survey(surveys) or _next_photo(photos) or _next_asset(assets)):
         pass
+
+
+def to_be_ranked(assets: QuerySet[Asset]) -> QuerySet[Asset]:
+    """Forecasts move on, so each month every surveyed asset is ranked again."""
+    is_old = Q(ranked_on=None) | Q(ranked_on__lt=timezone.localdate().replace(day=1))
+    return assets.filter(is_old, surveyed_on__isnull=False).order_by()
 
 
 def regrade(photo: Photo, *, totals: bool = True) -> None:
@@ -109,6 +119,16 @@ def _next_survey(stale: QuerySet[Survey]) -> bool:
     return True
 
 
+def _next_asset(stale: QuerySet[Asset]) -> bool:
+    if not stale.exists():
+        return False
+    with transaction.atomic():
+        for asset in stale.select_for_update()[:ASSETS_AT_ONCE]:
+            with _or_else(partial(Asset.objects.filter(pk=asset.pk).update, ranked_on=timezone.localdate())):
+                summarise_asset(asset)
+    return True
+
+
 @contextmanager
 def _or_else(give_up: Callable[[], object]) -> Iterator[None]:
     """A record that cannot be graded is marked failed, so that it does not hold up all those behind it."""
@@ -119,5 +139,5 @@ def _or_else(give_up: Callable[[], object]) -> Iterator[None]:
     except ObjectDoesNotExist:  # deleted meanwhile
         give_up()
     except Exception:
-        logger.exception("Could not grade a photo or a survey")
+        logger.exception("Could not grade a photo, a survey or an asset")
         give_up()

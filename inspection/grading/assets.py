@@ -4,9 +4,12 @@ from collections import defaultdict
 from datetime import date
 
 from dateutil.relativedelta import relativedelta
+from django.utils import timezone
 
-from inspection.condition import priorities, trends
-from inspection.models import Asset, Band, Condition, Gap, Network
+from inspection import growth
+from inspection.grading import ranking
+from inspection.grading.assumptions import tables_of
+from inspection.models import Asset, Band, Condition, Gap, Network, WorkOrder
 from inspection.models.outcomes import most_pressing
 from inspection.models.surveys import SAME_VISIT
 
@@ -25,13 +28,14 @@ def summarise_asset(asset: Asset) -> None:
     if None in by_section and _superseded(by_section, sections):
         del by_section[None]
 
-    conditions.filter(is_current=True).update(is_current=False, loss_per_year=None, tier=None, score=None)
-    current, gaps = [], set()
-    for rows in by_section.values():
+    conditions.filter(is_current=True).update(**ranking.RANKED)
+    repairs = list(WorkOrder.objects.filter(section__asset=asset).exclude(done_on=None).order_by("done_on", "pk"))
+    current, gaps, tables, today = [], set(), tables_of(asset.network_id), timezone.localdate()
+    for section, rows in by_section.items():
         last_visit = [row for row in rows if rows[-1].survey.date - row.survey.date <= SAME_VISIT]
         gaps |= {row.gap for row in last_visit}
         if standing := _standing(rows):
-            _rank(standing, rows)
+            ranking.rank(standing, rows, [each for each in repairs if each.section_id == section], tables, today)
             current.append(standing)
             if standing not in last_visit:
                 gaps.add(Gap.THIN)
@@ -48,7 +52,9 @@ def summarise_asset(asset: Asset) -> None:
     asset.surveyed_on = history[-1].survey.date if history else None
     inspected_on = _inspected_on(by_section)
     asset.due_on = inspected_on and inspected_on + relativedelta(months=asset.interval_months)
-    asset.save(update_fields=["gap", "band", "grade", "index", "surveyed_on", "due_on"])
+    asset.ranked_on = today
+    asset.save(update_fields=["gap", "band", "grade", "index", "surveyed_on", "due_on", "ranked_on"])
+    growth.keep_current(asset)
     Network.changed(asset.network_id)
 
 
@@ -63,16 +69,11 @@ def _standing(history: list[Condition]) -> Condition | None:
 
 def _replaces(row: Condition, earlier: Condition) -> bool:
     if row.survey.date - earlier.survey.date <= SAME_VISIT:
-        return (not _is_unsafe(row), badness(row)) < (not _is_unsafe(earlier), badness(earlier))
+        return (not row.hazard, badness(row)) < (not earlier.hazard, badness(earlier))
     looks_better = earlier.band in (Band.POOR, Band.FAIR) and badness(row)[0] > badness(earlier)[0]
-    if looks_better or (_is_unsafe(earlier) and not _is_unsafe(row)):
+    if looks_better or (earlier.hazard and not row.hazard):
         return not row.gap and row.seen_m2 >= SHARE_TO_CLEAR * earlier.seen_m2
     return True
-
-
-def _is_unsafe(condition: Condition) -> bool:
-    priority = priorities.assess(condition.facts)
-    return priority is not None and priority.tier == priorities.Tier.SAFETY
 
 
 def _inspected_on(by_section: dict[int | None, list[Condition]]) -> date | None:
@@ -94,22 +95,6 @@ def _superseded(by_section: dict[int | None, list[Condition]], sections: set[int
         any(row.is_graded and not row.gap and row.survey.date > after for row in by_section.get(section, []))
         for section in sections
     )
-
-
-def _rank(condition: Condition, history: list[Condition]) -> None:
-    comparable = [
-        (row.survey.date, row.index)
-        for row in history
-        if row.index is not None
-        and row.band != Band.UNKNOWN
-        and row.survey.date <= condition.survey.date
-        and (row.model_versions, row.scheme) == (condition.model_versions, condition.scheme)
-    ]
-    condition.is_current = True
-    condition.loss_per_year = trends.loss_per_year(comparable)
-    priority = priorities.assess(condition.facts)
-    condition.tier, condition.score = (priority.tier, priority.score) if priority else (None, None)
-    condition.save(update_fields=["is_current", "loss_per_year", "tier", "score"])
 
 
 def badness(condition: Condition) -> tuple[float, ...]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from inspection.condition import element_states, indices, quantities, sample_units, slabs, standards
+from inspection.condition import element_states, estimates, indices, quantities, sample_units, slabs, standards
 from inspection.condition.sample_units import Unit
 from inspection.grading import regions
 from inspection.jobs.waking import enqueue
@@ -108,6 +108,9 @@ def _condition(survey: Survey, section: Section | None, photos: list[Summary]) -
         band = Band.UNKNOWN
     if urgent:
         grade, band = URGENT, Band.POOR
+    low, high = None, None
+    if scheme and index is not None:
+        low, high = estimates.band(bookings, units, scheme, seen_m2=seen_m2, section_m2=extent_m2)
     runs = {(photo["analysis__method"], photo["analysis__model_version"]) for photo in photos}
     return {
         "standard": standard,
@@ -126,6 +129,8 @@ def _condition(survey: Survey, section: Section | None, photos: list[Summary]) -
         "worst_rank": worst_rank,
         "widest_mm": max(photo["widest_mm"] for photo in photos),
         "index": index,
+        "index_low": low,
+        "index_high": high,
         "grade": grade,
         "band": band,
     }

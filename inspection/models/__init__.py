@@ -1,3 +1,4 @@
+from inspection.models import growth, plans
 from inspection.models.analyses import Analysis, Crack
 from inspection.models.assets import Asset, Kind, Material
 from inspection.models.conditions import Condition
@@ -12,10 +13,13 @@ from inspection.models.reviews import Defect, Exclusion, Review
 from inspection.models.scales import Rig
 from inspection.models.sections import Section
 from inspection.models.surveys import Revision, Survey
+from inspection.models.treatments import Assumptions, Treatment
+from inspection.models.works import WorkOrder
 
 __all__ = [
     "Analysis",
     "Asset",
+    "Assumptions",
     "Band",
     "Condition",
     "Crack",
@@ -40,5 +44,9 @@ __all__ = [
     "Section",
     "SkippedFile",
     "Survey",
+    "Treatment",
     "User",
+    "WorkOrder",
+    "growth",
+    "plans",
 ]

@@ -72,6 +72,7 @@ class Asset(InNetwork):
     index = models.FloatField(null=True, editable=False)
     surveyed_on = models.DateField(null=True, editable=False)
     due_on = models.DateField(null=True, editable=False)
+    ranked_on = models.DateField(null=True, editable=False, db_index=True)  # None while it is to be ranked again
 
     class Meta:
         ordering = ["name", "pk"]

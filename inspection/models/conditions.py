@@ -1,3 +1,6 @@
+from functools import cached_property
+
+import msgspec
 from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -31,12 +34,20 @@ class Condition(InNetwork):
     worst_rank = models.PositiveSmallIntegerField()
     widest_mm = models.FloatField()
     index = models.FloatField(null=True)
+    index_low = models.FloatField(null=True)  # the ends of its error band
+    index_high = models.FloatField(null=True)
     grade = models.CharField(max_length=20, blank=True)
     band = models.CharField(max_length=7, choices=Band)
 
+    # Set by inspection.growth.
+    changes = models.JSONField(default=dict)  # how many cracks are new, grown and so on, since earlier surveys
+    growing = models.PositiveIntegerField(default=0)  # the new and the grown
+
     # Set on each section's latest graded row.
     is_current = models.BooleanField(default=False)
-    loss_per_year = models.FloatField(null=True)
+    fall = models.FloatField(null=True)  # of the index since the survey before, where that is beyond the error
+    outlook = models.JSONField(null=True)  # see `priority`
+    cost = models.FloatField(null=True)
     tier = models.PositiveSmallIntegerField(null=True)
     score = models.FloatField(null=True)
 
@@ -79,21 +90,21 @@ class Condition(InNetwork):
         )
 
     @property
-    def facts(self) -> priorities.Facts:
-        asset = self.survey.asset
-        return priorities.Facts(
-            kind=asset.kind,
-            material=self.material,
-            band=self.band,
-            worst_rank=self.worst_rank,
-            index=self.index,
-            critical_index=standards.standard(self.standard).critical_index,
-            loss_per_year=self.loss_per_year,
-            may_spall=self.may_spall,
-            importance=asset.importance,
-            traffic=asset.traffic,
-            urgent=self.urgent,
-        )
+    def index_range(self) -> tuple[float, float, float]:
+        return self.index_low or 0, self.index or 0, self.index_high or 0
+
+    @property
+    def critical_index(self) -> float | None:
+        return None if self.index is None else standards.standard(self.standard).critical_index
+
+    @property
+    def hazard(self) -> priorities.Hazard | None:
+        found = {"worst_rank": self.worst_rank, "may_spall": self.may_spall, "urgent": self.urgent}
+        return priorities.hazard_of(kind=self.survey.asset.kind, material=self.material, **found)  # type: ignore[arg-type]
+
+    @cached_property
+    def priority(self) -> priorities.Priority | None:
+        return msgspec.convert(self.outlook, priorities.Priority) if self.outlook else None
 
 
 def ranked(conditions: models.QuerySet[Condition]) -> models.QuerySet[Condition]:

@@ -70,6 +70,9 @@ class Network(InNetwork):
         default=methods.DEFAULT_METHOD,
     )
     second_opinion = models.BooleanField(_("get a second opinion from vgg16 on every photo"), default=True)
+    currency = models.CharField(
+        _("currency"), max_length=8, default="USD", help_text=_("Only a label: changing it converts no cost.")
+    )
     is_demo = models.BooleanField(default=False, editable=False)
     revision = models.PositiveBigIntegerField(default=0, editable=False)  # open pages refresh when it moves
 

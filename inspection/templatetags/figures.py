@@ -10,13 +10,18 @@ from django.utils.translation import gettext as _
 
 from inspection import units
 from inspection.models import Asset, Condition, Gap, Photo
-from inspection.wording import conditions, priorities, severity
+from inspection.wording import conditions, money, priorities, severity
 
 register = template.Library()
 NONE = "–"
 
 for function in (
-    priorities.advice,
+    money.money,
+    money.quantity_of,
+    priorities.action,
+    priorities.forecast_basis,
+    priorities.reason,
+    priorities.urgency,
     conditions.index_name,
     conditions.quantity,
     conditions.review_reason,

@@ -81,7 +81,7 @@ def charts(newest_first: list[Visit]) -> dict[str, Any] | None:
 
     conditions = [condition for visit in graded for condition in visit.conditions if condition.band != Band.UNKNOWN]
     indexed = [condition for condition in conditions if condition.index is not None]
-    criticals = {condition.facts.critical_index for condition in indexed}
+    criticals = {condition.critical_index for condition in indexed}
     width = units.width()
     return {
         "cracking": {

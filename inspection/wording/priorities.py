@@ -1,56 +1,85 @@
 """What to do about a section, and why."""
 
-from dataclasses import dataclass
-from datetime import timedelta
-
 from django.utils import formats
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, ngettext
 
 from inspection import units
-from inspection.condition import priorities
+from inspection.condition.decay import Trend
 from inspection.condition.indices import Line, Rating
-from inspection.condition.priorities import Priority, Tier
-from inspection.models import Band, Condition, Kind
+from inspection.condition.priorities import Hazard, Priority, Tier
+from inspection.models import Condition
 from inspection.wording.conditions import quantity, to_check
 
 TIERS = {
     Tier.SAFETY: gettext_lazy("Safety"),
     Tier.PRESERVE: gettext_lazy("Nearly critical"),
     Tier.REPAIR: gettext_lazy("Repair"),
-    Tier.ROUTINE: gettext_lazy("Routine"),
+}
+HAZARDS = {
+    Hazard.URGENT: gettext_lazy("An engineer has logged an urgent defect."),
+    Hazard.JUDGED: gettext_lazy("An engineer has judged that it warrants a structural review."),
+    Hazard.LOOSE: gettext_lazy("Such cracks on a runway may shed loose pieces."),
+    Hazard.STRANDS: gettext_lazy("Such cracks in prestressed concrete may expose the strands."),
 }
 
 
-@dataclass(frozen=True)
-class Advice:
-    priority: Priority
-    tier: str
-    action: str
-    reason: str
+def urgency(tier: int) -> str:
+    return str(TIERS[Tier(tier)])
 
 
-def advice(condition: Condition) -> Advice | None:
-    facts = condition.facts
-    priority, rating = priorities.assess(facts), condition.rating
-    if priority and condition.urgent:
-        return Advice(
-            priority, str(TIERS[priority.tier]), _("Make it safe"), _("An engineer has logged an urgent defect.")
-        )
-    if priority is None or rating is None:
-        return None
-    sentences = [_why(condition, facts, priority.tier)]
-    if condition.index is None:
-        sentences.append(_worst_cracks(condition, rating))
-    else:
-        sentences.append(
-            _main_distress(condition, max(rating.lines, key=lambda line: line.cost or line.level.rank, default=None))
-        )
-        if condition.worst_rank > max((line.level.rank for line in rating.lines), default=0):
-            sentences.append(_unbooked(condition))
+def action(condition: Condition) -> str:
+    work = condition.priority and condition.priority.work
+    return work.treatment.name if work else _("No treatment in the table suits it")
+
+
+def reason(condition: Condition) -> str:
+    priority, rating = condition.priority, condition.rating
+    if priority is None:
+        return ""
+    sentences = [str(HAZARDS[priority.hazard]) if priority.hazard else _outlook(condition, priority)]
+    if rating and condition.worst_rank and priority.hazard != Hazard.URGENT:
+        sentences += _cracking(condition, rating)
+    if count := condition.growing:
+        sentences.append(ngettext("%d crack is new or has grown.", "%d cracks are new or have grown.", count) % count)
     if condition.to_check:
         sentences.append(to_check(condition.to_check))
-    return Advice(priority, str(TIERS[priority.tier]), _action(facts, priority.tier), " ".join(filter(None, sentences)))
+    return " ".join(filter(None, sentences))
+
+
+def forecast_basis(priority: Priority) -> str:
+    decay = priority.subject.decay
+    if isinstance(decay, Trend):
+        figures = {"count": decay.surveys, "loss": decay.loss_per_year}
+        return _("falling %(loss)s a year over its own %(count)d surveys") % figures
+    return _("on the assumed curve")
+
+
+def _outlook(condition: Condition, priority: Priority) -> str:
+    if condition.index is None:
+        return ""
+    figures = {
+        "index": round(condition.index),
+        "now": priority.index,
+        "month": formats.date_format(priority.day, "M Y"),
+        "basis": forecast_basis(priority),
+        "later": priority.index_at_horizon,
+        "critical": f"{priority.critical_index or 0:g}",
+    }
+    sentence = _("PCI %(index)s when surveyed, and %(now)s by %(month)s, %(basis)s.")
+    if priority.tier == Tier.PRESERVE:
+        sentence += " " + _("In two years it would be %(later)s; critical is %(critical)s.")
+    elif priority.index <= (priority.critical_index or -1):
+        sentence += " " + _("It has passed its critical %(critical)s.")
+    return sentence % figures
+
+
+def _cracking(condition: Condition, rating: Rating) -> list[str]:
+    if condition.index is None:
+        return [_worst_cracks(condition, rating)]
+    main = max(rating.lines, key=lambda line: line.cost or line.level.rank, default=None)
+    is_unbooked = condition.worst_rank > max((line.level.rank for line in rating.lines), default=0)
+    return [_main_distress(condition, main), _unbooked(condition) if is_unbooked else ""]
 
 
 def _worst_cracks(condition: Condition, rating: Rating) -> str:
@@ -81,43 +110,3 @@ def _main_distress(condition: Condition, line: Line | None) -> str:
         "quantity": quantity(line),
         "seen": units.area().show(condition.seen_m2),
     }
-
-
-def _why(condition: Condition, facts: priorities.Facts, tier: Tier) -> str:
-    if tier == Tier.SAFETY:
-        if facts.worst_rank == 4:
-            return _("An engineer has judged that it warrants a structural review.")
-        if facts.kind == Kind.RUNWAY:
-            return _("Such cracks on a runway may shed loose pieces.")
-        return _("Such cracks in prestressed concrete may expose the strands.")
-    if facts.index is None or facts.critical_index is None:
-        return ""
-    figures: dict[str, object] = {"index": round(facts.index), "critical": facts.critical_index}
-    years = priorities.years_to_critical(facts)
-    if years is None:
-        return _("PCI %(index)s has passed its critical %(critical)s.") % figures
-    if tier != Tier.PRESERVE:
-        return _("PCI %(index)s is above its critical %(critical)s.") % figures
-    figures["month"] = formats.date_format(condition.survey.date + timedelta(years * 365.25), "M Y")
-    figures["loss"] = f"{facts.loss_per_year or priorities.ASSUMED_LOSS_PER_YEAR:.1f}"
-    if facts.loss_per_year:
-        return (
-            _("PCI %(index)s is falling %(loss)s a year, and would pass its critical %(critical)s around %(month)s.")
-            % figures
-        )
-    return (
-        _("PCI %(index)s would pass its critical %(critical)s around %(month)s, at an assumed %(loss)s a year.")
-        % figures
-    )
-
-
-def _action(facts: priorities.Facts, tier: Tier) -> str:
-    if tier == Tier.SAFETY:
-        return _("Check for loose pieces, then patch") if facts.kind == Kind.RUNWAY else _("Structural review")
-    if tier == Tier.ROUTINE:
-        return _("Monitor")
-    if facts.band != Band.POOR and (facts.worst_rank < 3 or tier == Tier.PRESERVE):
-        return _("Seal the cracks")
-    if facts.kind == Kind.BRIDGE:
-        return _("Find the cause, then inject")
-    return _("Patch or resurface") if facts.material == "asphalt" else _("Repair or replace slabs")

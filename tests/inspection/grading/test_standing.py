@@ -10,7 +10,7 @@ from inspection.editing import assets, deletion, photos, review, scales
 from inspection.grading.cracks import graded_cracks
 from inspection.models import Analysis, Asset, Condition, Photo
 from inspection.models.conditions import ranked
-from inspection.wording.priorities import advice
+from inspection.wording.priorities import reason
 
 
 def standing(survey):
@@ -103,7 +103,7 @@ def test_a_new_model_is_not_deterioration(make, version, falling):
     road = make.asset()
     make.photo(make.survey(road, date(2022, 1, 1)), [2], mm_per_px=2)
     make.photo(make.survey(road, date(2023, 1, 1)), [8, 8], mm_per_px=2, version=version)
-    assert (Condition.objects.get(is_current=True).loss_per_year is not None) == falling
+    assert (Condition.objects.get(is_current=True).fall is not None) == falling
 
 
 def test_photos_of_no_known_section_count_until_every_section_is_seen_later(make):
@@ -196,7 +196,7 @@ def test_an_unusable_photo_is_no_inspection(make):
 def test_a_gauged_crack_that_no_quantity_holds_is_named_in_the_reason(make):
     make.photo(survey := make.survey(), [2], mm_per_px=2)
     make.edit(make.photo(survey, [9]), review.judge, [1], gauge_width_mm=90)
-    assert "gauged or judged as High" in advice(survey.conditions.get()).reason
+    assert "gauged or judged as High" in reason(survey.conditions.get())
 
 
 def test_sections_follow_a_corrected_size_or_refuse_it(make):
@@ -215,4 +215,4 @@ def test_a_survey_that_could_not_tell_starts_no_trend(make):
     road = make.asset()
     make.photo(make.survey(road, date(2022, 1, 1)), mm_per_px=8)
     make.photo(make.survey(road, date(2023, 1, 1)), [8, 8], mm_per_px=2)
-    assert Condition.objects.get(is_current=True).loss_per_year is None
+    assert Condition.objects.get(is_current=True).fall is None

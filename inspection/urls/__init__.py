@@ -21,6 +21,8 @@ urlpatterns = [
     path("", overview.home, name="home"),
     path("healthz", overview.health, name="health"),
     path("api/v1/", include("inspection.api.urls")),
+    path("", include("inspection.urls.growth")),
+    path("", include("inspection.urls.plans")),
     path("sign-in/", people.sign_in, name="sign-in"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
     path("first-account/<token>/", people.first_account, name="first-account"),

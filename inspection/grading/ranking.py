@@ -1,0 +1,90 @@
+"""A section's outlook and priority, from the condition that it stands at, its history and its repairs."""
+
+import math
+from collections.abc import Sequence
+from datetime import date
+
+import msgspec
+
+from inspection.condition import decay, estimates, priorities
+from inspection.condition.treatments import Subject
+from inspection.grading.assumptions import Tables
+from inspection.models import Band, Condition, Kind, WorkOrder
+from inspection.models.surveys import SAME_VISIT
+
+RANKED = {"is_current": False, "fall": None, "outlook": None, "tier": None, "score": None, "cost": None}
+
+
+def rank(
+    condition: Condition, history: Sequence[Condition], repairs: Sequence[WorkOrder], tables: Tables, day: date
+) -> None:
+    """The section's conditions and finished works come oldest first."""
+    surveyed_on = condition.survey.date
+    before = [each for each in repairs if each.done_on and each.done_on < surveyed_on]
+    since = [each for each in repairs if each not in before]
+    alike = comparable(condition, history, before)
+    priority = priorities.assess(
+        _subject(condition, alike, since, tables),
+        tables.treatments,
+        day=day,
+        critical_index=condition.critical_index,
+        hazard=None if any(each.is_for_safety for each in since) else condition.hazard,
+        is_repaired=any(not each.is_for_safety for each in since),
+    )
+    work = priority.work
+    is_ranked = priority.tier and (condition.worst_rank or condition.urgent or condition.band != Band.UNKNOWN)
+    condition.is_current, condition.fall = True, _fall(alike)
+    condition.outlook, condition.tier = msgspec.to_builtins(priority), priority.tier if is_ranked else None
+    condition.score, condition.cost = (work.score, work.cost) if work else (0, None)
+    condition.save(update_fields=list(RANKED))
+
+
+def comparable(condition: Condition, history: Sequence[Condition], repairs: Sequence[WorkOrder]) -> list[Condition]:
+    """One a visit up to this one, by its model and standard, since the last repair."""
+    repaired_on = max((each.done_on for each in repairs if each.done_on and not each.is_for_safety), default=date.min)
+    alike = [condition] if condition.index is not None and condition.band != Band.UNKNOWN else []
+    for row in reversed(history) if alike else ():
+        if (
+            row.index is not None
+            and row.band != Band.UNKNOWN
+            and repaired_on < row.survey.date < alike[0].survey.date - SAME_VISIT
+            and (row.model_versions, row.scheme) == (condition.model_versions, condition.scheme)
+        ):
+            alike.insert(0, row)
+    return alike
+
+
+def _fall(alike: Sequence[Condition]) -> float | None:
+    if len(alike) < 2:
+        return None
+    (low, earlier, _), (_, later, high) = (each.index_range for each in alike[-2:])
+    return (
+        earlier - later if earlier - later > max(math.hypot(earlier - low, high - later), decay.NOISE_POINTS) else None
+    )
+
+
+def _subject(condition: Condition, alike: Sequence[Condition], since: Sequence[WorkOrder], tables: Tables) -> Subject:
+    asset = condition.survey.asset
+    assumed = tables.by_kind[asset.kind]
+    trend = decay.own_trend([(each.survey.date, each.index or 0) for each in alike])
+    subject = Subject(
+        kind=asset.kind,
+        material=condition.material,
+        index=assumed.stand_ins[condition.worst_rank] if condition.index is None else round(condition.index),
+        known_on=condition.survey.date,
+        decay=trend or assumed.curve,
+        quantities=estimates.whole_quantities(
+            condition.bookings,
+            condition.units,
+            seen_m2=condition.seen_m2,
+            section_m2=condition.extent_m2,
+            is_sample=asset.kind != Kind.BRIDGE,
+        ),
+        importance_weight=assumed.importance_weight(asset.importance),
+        traffic_weight=priorities.traffic_weight(asset.traffic, per_tenfold=assumed.traffic),
+    )
+    for repair in since:
+        if repair.done_on and not repair.is_for_safety:
+            index = min(100, round(subject.index_on(repair.done_on)) + repair.gain)
+            subject = msgspec.structs.replace(subject, index=index, known_on=repair.done_on, decay=assumed.curve)
+    return subject
