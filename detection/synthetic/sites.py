@@ -9,7 +9,7 @@ from numpy.random import Generator
 
 from detection.results import Pixels
 from detection.synthetic import light
-from detection.synthetic.cracks import draw_cracks
+from detection.synthetic.cracks import Look, draw_cracks
 from detection.synthetic.distress import Distress, Layout
 from detection.synthetic.growth import Fracture, Growing, grown
 from detection.synthetic.halos import draw_halo
@@ -19,6 +19,8 @@ from detection.synthetic.scenes import SCENES, Kind, Scene
 
 FRAMING_SHIFT = 0.006  # the most that the camera is off, as a share of the photo's shorter side
 TREE_SHARE = 0.25  # of roads
+OVERBAND_WIDTHS = 4
+SEALANT = Look(darkness=0.7, ragged=0.4, filled=1, fill=(38, 38, 41))
 
 
 @dataclass(frozen=True)
@@ -47,18 +49,23 @@ class Rendered:
     cracks: list[Line]  # what is in view of them, beginning with the main crack
 
 
-def render_site(site: Site, *, age: float, visit: int) -> Rendered:
+def render_site(site: Site, *, age: float, visit: int, sealed_at: float | None = None) -> Rendered:
     """A photo of a site. Cracks grow with `age`, from 0 to 1; `visit` changes only the light and the framing.
 
-    The latest site's surface is kept, so its visits are cheapest one after another.
+    From the age `sealed_at` on, the cracks stay as they were then, under a band of sealant. The mask and the lines
+    are still those of the cracks. The latest site's surface is kept, so its visits are cheapest one after another.
     """
     if not 0 <= age <= 1:
         raise ValueError(f"Age goes from 0 to 1, not {age}")
+    is_sealed = sealed_at is not None and sealed_at <= age
+    age = age if sealed_at is None else min(age, sealed_at)
     scene, cracks = _lay_out(site)
     image, lines = scene.image.copy(), grown(cracks, age)
     if lines:
         draw_halo(np.random.default_rng(site.seed), image, lines, scene.halo, strength=0.3 + 0.7 * age)
     mask = draw_cracks(image, lines, scene.look, seed=site.seed)
+    if is_sealed:
+        draw_cracks(image, [_overband(line) for line in lines], SEALANT, seed=site.seed)
 
     rng = np.random.default_rng([site.seed, 2, visit])
     left, top = rng.integers(0, 2 * site.margin_px + 1, 2)
@@ -66,6 +73,10 @@ def render_site(site: Site, *, age: float, visit: int) -> Rendered:
     image = _photograph(rng, site, image[frame])
     in_view = [part for line in lines for part in line.moved((-left, -top)).inside(image.shape)]
     return Rendered(image, mask[frame].copy(), in_view)
+
+
+def _overband(crack: Line) -> Line:
+    return Line(crack.points, np.maximum(OVERBAND_WIDTHS * crack.mean_width_px, 1.5 * crack.widths_px))
 
 
 @lru_cache(maxsize=1)

@@ -1,0 +1,7 @@
+"""What became of each crack between two photos of one spot. See docs/growth-measuring.md."""
+
+from detection.growth.comparison import compare
+from detection.growth.records import Change, Finding, Trace, Visit
+from detection.growth.registration import likely_earlier, register_visits
+
+__all__ = ["Change", "Finding", "Trace", "Visit", "compare", "likely_earlier", "register_visits"]
