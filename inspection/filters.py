@@ -1,14 +1,18 @@
 """Filters shared by the pages and the API."""
 
+from datetime import timedelta
+
 import django_filters as filters
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from inspection.grading.queue import Reason, orders_for
-from inspection.models import Asset, Band, Gap, Kind, Photo
+from inspection.models import Asset, Band, Gap, Kind, Photo, WorkOrder
 from inspection.models.surveys import SAME_VISIT
 from inspection.wording.priorities import TIERS
+
+SOON = timedelta(days=90)
 
 
 def needing_attention(assets: QuerySet[Asset]) -> QuerySet[Asset]:
@@ -22,7 +26,11 @@ class AssetFilter(filters.FilterSet):
     band = filters.ChoiceFilter(label=_("Condition"), choices=Band.choices, empty_label=_("Any condition"))
     needs = filters.ChoiceFilter(
         label=_("Attention"),
-        choices=[("attention", _("Needs attention")), ("inspection", _("Inspection overdue"))],
+        choices=[
+            ("attention", _("Needs attention")),
+            ("inspection", _("Inspection overdue")),
+            ("soon", _("Inspection due within 90 days")),
+        ],
         empty_label=_("All assets"),
         method="needing",
     )
@@ -31,7 +39,9 @@ class AssetFilter(filters.FilterSet):
         return assets.filter(Q(name__icontains=text) | Q(code__icontains=text) | Q(route__icontains=text))
 
     def needing(self, assets: QuerySet[Asset], name: str, what: str) -> QuerySet[Asset]:
-        return needing_attention(assets) if what == "attention" else assets.filter(due_on__lt=timezone.localdate())
+        if what == "attention":
+            return needing_attention(assets)
+        return assets.filter(due_on__lt=timezone.localdate() + (SOON if what == "soon" else timedelta()))
 
 
 class PriorityFilter(filters.FilterSet):
@@ -40,6 +50,39 @@ class PriorityFilter(filters.FilterSet):
     tier = filters.ChoiceFilter(
         label=_("Urgency"), choices=[(tier.value, name) for tier, name in TIERS.items()], empty_label=_("Any urgency")
     )
+
+
+class WorseFilter(filters.FilterSet):
+    q = filters.CharFilter("survey__asset__name", "icontains", label=_("Asset name"))
+
+
+class WorkFilter(filters.FilterSet):
+    q = filters.CharFilter(label=_("Asset, work or assignee"), method="search")
+    state = filters.ChoiceFilter(
+        label=_("State"),
+        choices=[
+            ("open", _("Open")),
+            ("overdue", _("Overdue")),
+            ("unchecked", _("Finished, awaiting a survey")),
+            ("checked", _("Checked by a survey")),
+        ],
+        empty_label=_("Any state"),
+        method="in_state",
+    )
+
+    def search(self, works: QuerySet[WorkOrder], name: str, text: str) -> QuerySet[WorkOrder]:
+        return works.filter(
+            Q(section__asset__name__icontains=text) | Q(treatment__icontains=text) | Q(assigned_to__icontains=text)
+        )
+
+    def in_state(self, works: QuerySet[WorkOrder], name: str, state: str) -> QuerySet[WorkOrder]:
+        states = {
+            "open": Q(done_on=None),
+            "overdue": Q(done_on=None, due_on__lt=timezone.localdate()),
+            "unchecked": Q(done_on__isnull=False, after=None),
+            "checked": Q(after__isnull=False),
+        }
+        return works.filter(states[state])
 
 
 OTHER_DAY = Q(taken_on__lt=F("survey__date") - SAME_VISIT) | Q(taken_on__gt=F("survey__date") + SAME_VISIT)

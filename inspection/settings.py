@@ -109,11 +109,18 @@ LOGIN_URL = "sign-in"
 LOGIN_REDIRECT_URL = "home"
 LOGOUT_REDIRECT_URL = "sign-in"
 
+PUBLIC_URL = env.str("URL", default="").rstrip("/")
+SENDS_MAIL = bool(env.str("EMAIL_URL", default=""))
+vars().update(env.email_url_config(env.str("EMAIL_URL", default="") or "dummymail://"))
+DEFAULT_FROM_EMAIL = env.str("EMAIL_FROM", default="crackline@localhost")
+EMAIL_TIMEOUT = 10
+
 LANGUAGE_CODE = "en"
 FORMAT_MODULE_PATH = "inspection.formats"
 TIME_ZONE = env.str("TIME_ZONE", default="UTC")
 
 SWEEP_SECONDS = LEASE_SECONDS / 4
+MAIL_SECONDS = LEASE_SECONDS * 3
 CELERY_BROKER_URL = "filesystem://localhost"
 CELERY_BROKER_TRANSPORT = "inspection.jobs.broker:Transport"
 CELERY_BROKER_TRANSPORT_OPTIONS = dict.fromkeys(
@@ -121,7 +128,8 @@ CELERY_BROKER_TRANSPORT_OPTIONS = dict.fromkeys(
 )
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # the ticks are fixed, so it needs no file
 CELERY_BEAT_SCHEDULE = {
-    "sweep": {"task": "sweep", "schedule": SWEEP_SECONDS, "options": {"queue": "control", "expires": SWEEP_SECONDS}}
+    "sweep": {"task": "sweep", "schedule": SWEEP_SECONDS, "options": {"queue": "control", "expires": SWEEP_SECONDS}},
+    "notify": {"task": "notify", "schedule": MAIL_SECONDS, "options": {"queue": "control", "expires": MAIL_SECONDS}},
 }
 CELERY_TASK_ACKS_LATE = True
 CELERY_TASK_IGNORE_RESULT = True

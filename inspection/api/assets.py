@@ -20,7 +20,7 @@ from inspection.models import Asset, Network, Role, Section, Survey
 class NetworkSerializer(RecordSerializer):
     class Meta:
         model = Network
-        fields = ["id", "name", "is_demo", "method", "second_opinion"]
+        fields = ["id", "name", "currency", "is_demo", "method", "second_opinion"]
 
 
 class Networks(VisibleViewSet, viewsets.ReadOnlyModelViewSet):

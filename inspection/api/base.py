@@ -69,7 +69,9 @@ class VisibleViewSet(viewsets.GenericViewSet):
 
     def check_object_permissions(self, request: Request, record: InNetwork) -> None:
         if request.method not in permissions.SAFE_METHODS:
-            require(request, record, Role.ENGINEER if request.method == "DELETE" else self.write_role)
+            require(
+                request, record, max(self.write_role, Role.ENGINEER) if request.method == "DELETE" else self.write_role
+            )
 
 
 class RecordViewSet(VisibleViewSet, viewsets.ModelViewSet):

@@ -100,7 +100,12 @@ class ConditionSerializer(RecordSerializer):
                 "grade",
                 "band",
                 "index",
+                "index_low",
+                "index_high",
                 "index_name",
+                "extent_m2",
+                "fall",
+                "changes",
                 "widest_mm",
                 "gap",
                 "to_check",
@@ -136,7 +141,7 @@ class PrioritySerializer(ConditionSerializer):
     reason = serializers.SerializerMethodField()
 
     class Meta(ConditionSerializer.Meta):
-        fields = [*ConditionSerializer.Meta.fields, "tier", "score", "action", "reason"]
+        fields = [*ConditionSerializer.Meta.fields, "tier", "score", "cost", "action", "reason", "outlook"]
 
     def get_action(self, condition: Condition) -> str:
         return priorities.action(condition)
@@ -150,7 +155,7 @@ class NetworkPriorityFilter(PriorityFilter):
 
 
 class Priorities(VisibleViewSet, mixins.ListModelMixin):
-    """Cracked sections, the most urgent first. Assets without a grade are in `assets/?needs=attention`."""
+    """Sections that need work, the most urgent first. Assets without a grade are in `assets/?needs=attention`."""
 
     queryset = Condition.objects.all()
     serializer_class = PrioritySerializer

@@ -2,7 +2,7 @@ from django.urls import path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 from rest_framework.routers import DefaultRouter
 
-from inspection.api import assets, growth, methods, photos, plans, results
+from inspection.api import assets, growth, methods, photos, plans, results, works
 
 router = DefaultRouter(use_regex_path=False)
 router.include_format_suffixes = False
@@ -16,6 +16,9 @@ for prefix, viewset in {
     "versions": methods.Versions,
     "conditions": results.Conditions,
     "priorities": results.Priorities,
+    "work-orders": works.WorkOrders,
+    "treatments": works.Treatments,
+    "assumptions": works.AssumptionSets,
     **growth.ROUTES,
     **plans.ROUTES,
 }.items():

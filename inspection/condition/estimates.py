@@ -38,7 +38,8 @@ def _pushed(bookings: Sequence[Booking], scheme: Scheme, way: int) -> list[Booki
     def parts(booking: Booking) -> Iterator[Booking]:
         ranks = [level.rank for level in scheme.rules[booking["distress"]].levels]
         next_rank = ranks[min(max(ranks.index(booking["rank"]) + way, 0), len(ranks) - 1)]
-        moved = booking.get("may_rise_m" if way > 0 else "may_fall_m", 0) / (booking["length_m"] or 1)
+        doubtful_m = booking.get("may_rise_m", 0) if way > 0 else booking.get("may_fall_m", 0)
+        moved = doubtful_m / (booking["length_m"] or 1)
         for rank, share in (booking["rank"], 1 - moved), (next_rank, moved):
             if (zoom := share * (1 + way * LENGTH_ERROR)) > 1e-9:
                 sizes = zoom * booking["length_m"], zoom * booking["area_m2"]

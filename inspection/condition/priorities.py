@@ -71,12 +71,16 @@ def assess(
     critical_index: float | None,
     hazard: Hazard | None,
     is_repaired: bool = False,
+    is_reviewed: bool = False,
 ) -> Priority:
-    """A section that has been repaired since its survey needs nothing more until the next, unless it is unsafe."""
+    """A section that has been repaired since its survey needs nothing more until the next, unless it is unsafe.
+
+    A hazard that has only been reviewed is still one, and then takes the ordinary treatment.
+    """
     outlook = Priority(subject, day, critical_index, hazard, None, None)
     if is_repaired and not hazard:
         return outlook
-    work = next(iter(suitable(table, subject, outlook.index, for_safety=bool(hazard))), None)
+    work = next(iter(suitable(table, subject, outlook.index, for_safety=bool(hazard) and not is_reviewed)), None)
     tier: Tier | None = None
     if hazard:
         tier = Tier.SAFETY

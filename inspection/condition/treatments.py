@@ -28,6 +28,12 @@ class Treatment(Struct, frozen=True):
     life_years: int
     seals: bool
 
+    def cost_of(self, quantity: float) -> int:
+        return max(1, round(self.fixed_cost + quantity * self.unit_cost))
+
+    def is_for(self, kind: str, material: str) -> bool:
+        return self.kind == kind and self.material in ("", material)
+
 
 class Subject(Struct, frozen=True):
     """A section, as far as planning needs to know it."""
@@ -63,8 +69,7 @@ class Work(Struct, frozen=True):
 def priced(treatment: Treatment, subject: Subject, index: float) -> Work:
     """With the section at `index`. The score is the benefit for each unit of money."""
     quantity = subject.quantities[treatment.basis]
-    cost = max(1, round(treatment.fixed_cost + quantity * treatment.unit_cost))
-    gain = min(treatment.gain, 100 - round(index))
+    cost, gain = treatment.cost_of(quantity), min(treatment.gain, 100 - round(index))
     return Work(treatment, quantity, cost, gain, gain * treatment.life_years * subject.weight / cost)
 
 
@@ -73,8 +78,8 @@ def suitable(table: Iterable[Treatment], subject: Subject, index: float, *, for_
     works = [
         priced(each, subject, index)
         for each in table
-        if (each.kind, each.is_for_safety) == (subject.kind, for_safety)
-        and each.material in ("", subject.material)
+        if each.is_for(subject.kind, subject.material)
+        and each.is_for_safety == for_safety
         and each.lowest_index <= round(index) <= each.highest_index
         and subject.quantities[each.basis]
     ]

@@ -81,7 +81,7 @@ def _reshape(asset: Asset, before: Asset) -> None:
         for old, new in zip(sections, fresh, strict=True):
             new.pk = old.pk
             _store_section(new)
-    elif untouched and not Photo.objects.filter(section__asset=asset).exists():
+    elif untouched and not asset.sections.exclude(photos=None, work_orders=None).exists():
         asset.sections.all().delete()
         Section.objects.bulk_create(fresh)
     elif outside := [section.name for section in sections if section.overhangs(asset)]:

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from inspection import grading, model_files, photo_files
 from inspection.editing.placing import UNPLACED
 from inspection.editing.signing import check_open
-from inspection.models import Asset, DemoSite, Network, Photo, Revision, Section, Survey
+from inspection.models import Asset, DemoSite, Network, Photo, Revision, Section, Survey, WorkOrder
 
 STEP = 20
 
@@ -23,6 +23,10 @@ def _surveys_of(record: Asset | Section | Survey) -> QuerySet[Survey]:
     return record.surveys.all() if isinstance(record, Asset) else Survey.objects.filter(pk=record.pk)
 
 
+def _works_of(record: Asset | Section) -> QuerySet[WorkOrder]:
+    return record.work_orders.all() if isinstance(record, Section) else WorkOrder.objects.filter(section__asset=record)
+
+
 def delete(record: Network | Asset | Section | Survey | Photo) -> None:
     """A section's photos stay in their surveys. With any other record, its photos go too."""
     network_id = record.owner.pk
@@ -34,6 +38,8 @@ def delete(record: Network | Asset | Section | Survey | Photo) -> None:
         Survey.objects.filter(asset__network=record).update(is_signed=False)
     elif Revision.objects.filter(survey__in=_surveys_of(record)).exists():
         raise ValidationError(_("Signed figures rest on this, so it cannot be deleted."))
+    elif not isinstance(record, Survey) and _works_of(record).exists():
+        raise ValidationError(_("This has work orders. Delete them first."))
 
     photos = photos_of(record)
     if not isinstance(record, Section):

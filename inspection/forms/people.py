@@ -30,7 +30,12 @@ class MemberForm(forms.Form):
     role = forms.TypedChoiceField(label=_("Role"), choices=Role.choices, coerce=int, initial=Role.CREW)
 
 
-class UnitsForm(forms.ModelForm):
+class PreferencesForm(forms.ModelForm):
     class Meta:
         model = User
-        fields = ["units"]
+        fields = ["units", "email", "wants_mail"]
+
+    def clean(self) -> None:
+        super().clean()
+        if self.cleaned_data.get("wants_mail") and self.cleaned_data.get("email") == "":
+            self.add_error("email", _("Give the address to write to."))

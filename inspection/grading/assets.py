@@ -1,7 +1,7 @@
 """An asset's standing and its sections' priorities, from its conditions."""
 
 from collections import defaultdict
-from datetime import date
+from datetime import MAXYEAR, date
 
 from dateutil.relativedelta import relativedelta
 from django.utils import timezone
@@ -25,19 +25,24 @@ def summarise_asset(asset: Asset) -> None:
         condition.survey.asset = asset
         by_section[condition.section_id].append(condition)
     sections = set(asset.sections.values_list("pk", flat=True))
+    _store_years(by_section, history)
     if None in by_section and _superseded(by_section, sections):
         del by_section[None]
 
     conditions.filter(is_current=True).update(**ranking.RANKED)
-    repairs = list(WorkOrder.objects.filter(section__asset=asset).exclude(done_on=None).order_by("done_on", "pk"))
-    current, gaps, tables, today = [], set(), tables_of(asset.network_id), timezone.localdate()
+    repairs: defaultdict[int | None, list[WorkOrder]] = defaultdict(list)
+    for repair in WorkOrder.objects.filter(section__asset=asset).exclude(done_on=None).order_by("done_on", "pk"):
+        repairs[repair.section_id].append(repair)
+        ranking.check(repair, by_section.get(repair.section_id, []))
+    current, gaps, today = [], set(), timezone.localdate()
+    tables = tables_of(asset.network_id) if history else None
     for section, rows in by_section.items():
         last_visit = [row for row in rows if rows[-1].survey.date - row.survey.date <= SAME_VISIT]
         gaps |= {row.gap for row in last_visit}
-        if standing := _standing(rows):
-            ranking.rank(standing, rows, [each for each in repairs if each.section_id == section], tables, today)
-            current.append(standing)
-            if standing not in last_visit:
+        if tables and (standings := _standings(rows)):
+            ranking.rank(standings[-1], rows, repairs[section], tables, today)
+            current.append(standings[-1])
+            if standings[-1] not in last_visit:
                 gaps.add(Gap.THIN)
     if sections - by_section.keys():
         gaps.add(Gap.UNSEEN)
@@ -58,13 +63,28 @@ def summarise_asset(asset: Asset) -> None:
     Network.changed(asset.network_id)
 
 
-def _standing(history: list[Condition]) -> Condition | None:
-    """The latest graded row, except that known damage is only cleared by a later visit that could have seen it."""
-    standing = None
+def _standings(history: list[Condition]) -> list[Condition]:
+    """Each graded row in turn, except that known damage is only cleared by a later visit that could have seen it."""
+    standings: list[Condition] = []
     for row in history:
-        if row.is_graded and (standing is None or _replaces(row, standing)):
-            standing = row
-    return standing
+        if row.is_graded and (not standings or _replaces(row, standings[-1])):
+            standings.append(row)
+    return standings
+
+
+def _store_years(by_section: dict[int | None, list[Condition]], history: list[Condition]) -> None:
+    """Photos of no known section stand for their asset only until a section has a grade of its own."""
+    years: dict[int, tuple[int, int]] = {}
+    sectioned = min((row.survey.date.year for row in history if row.section_id and row.is_graded), default=MAXYEAR)
+    for section, rows in by_section.items():
+        until = MAXYEAR if section else sectioned
+        for row in reversed(_standings(rows)):
+            if row.survey.date.year < until:
+                years[row.pk] = row.survey.date.year, until
+                until = row.survey.date.year
+    for row in history:
+        if (found := years.get(row.pk, (None, None))) != (row.first_year, row.until_year):
+            Condition.objects.filter(pk=row.pk).update(first_year=found[0], until_year=found[1])
 
 
 def _replaces(row: Condition, earlier: Condition) -> bool:

@@ -28,15 +28,32 @@ def rank(
         tables.treatments,
         day=day,
         critical_index=condition.critical_index,
-        hazard=None if any(each.is_for_safety for each in since) else condition.hazard,
+        hazard=None if any(_removes(each, condition.hazard) for each in since) else condition.hazard,
+        is_reviewed=any(each.is_for_safety for each in since),
         is_repaired=any(not each.is_for_safety for each in since),
     )
     work = priority.work
     is_ranked = priority.tier and (condition.worst_rank or condition.urgent or condition.band != Band.UNKNOWN)
     condition.is_current, condition.fall = True, _fall(alike)
     condition.outlook, condition.tier = msgspec.to_builtins(priority), priority.tier if is_ranked else None
-    condition.score, condition.cost = (work.score, work.cost) if work else (0, None)
+    condition.score, condition.cost = (work.score, work.cost if condition.section_id else None) if work else (0, None)
     condition.save(update_fields=list(RANKED))
+
+
+def _removes(repair: WorkOrder, hazard: priorities.Hazard | None) -> bool:
+    """A safety work that gains nothing, such as a review, removes none. An urgent defect is more than its cracks."""
+    if repair.is_for_safety:
+        return repair.gain > 0
+    return not repair.seals and hazard != priorities.Hazard.URGENT
+
+
+def check(repair: WorkOrder, history: Sequence[Condition]) -> None:
+    """By the section's last graded survey before it was finished, and the first after."""
+    graded = [row for row in history if row.is_graded]
+    earlier = [row for row in graded if repair.done_on and row.survey.date <= repair.done_on]
+    found = earlier[-1].pk if earlier else None, next((row.pk for row in graded[len(earlier) :]), None)
+    if found != (repair.before_id, repair.after_id):
+        WorkOrder.objects.filter(pk=repair.pk).update(before=found[0], after=found[1])
 
 
 def comparable(condition: Condition, history: Sequence[Condition], repairs: Sequence[WorkOrder]) -> list[Condition]:
@@ -58,9 +75,8 @@ def _fall(alike: Sequence[Condition]) -> float | None:
     if len(alike) < 2:
         return None
     (low, earlier, _), (_, later, high) = (each.index_range for each in alike[-2:])
-    return (
-        earlier - later if earlier - later > max(math.hypot(earlier - low, high - later), decay.NOISE_POINTS) else None
-    )
+    error = max(math.hypot(earlier - low, high - later), decay.NOISE_POINTS)
+    return earlier - later if earlier - later > error else None
 
 
 def _subject(condition: Condition, alike: Sequence[Condition], since: Sequence[WorkOrder], tables: Tables) -> Subject:

@@ -124,6 +124,7 @@ def _condition(survey: Survey, section: Section | None, photos: list[Summary]) -
         "seen_m2": seen_m2,
         "extent_m2": extent_m2,
         "bookings": bookings,
+        "lengths_m": [sum(each["length_m"] for each in bookings if each["rank"] == rank) for rank in (1, 2, 3, 4)],
         "units": units,
         "states": states,
         "worst_rank": worst_rank,

@@ -4,6 +4,7 @@ from typing import Any
 from celery import signals
 
 from detection.methods import cuda
+from inspection import notices
 from inspection.celery import app
 from inspection.jobs import gpu, runner
 
@@ -25,6 +26,11 @@ def work(queue: str) -> None:
 @app.task(name="sweep")
 def sweep() -> None:
     runner.sweep()
+
+
+@app.task(name="notify")
+def notify() -> None:
+    notices.send_all()
 
 
 @signals.worker_ready.connect

@@ -77,6 +77,7 @@ class Migration(migrations.Migration):
                 ('is_active', models.BooleanField(default=True, help_text='Designates whether this user should be treated as active. Unselect this instead of deleting accounts.', verbose_name='active')),
                 ('date_joined', models.DateTimeField(default=django.utils.timezone.now, verbose_name='date joined')),
                 ('units', models.CharField(choices=[('metric', 'Metric: metres and millimetres'), ('us', 'US: feet and inches')], default='metric', max_length=6, verbose_name='units')),
+                ('wants_mail', models.BooleanField(default=False, verbose_name='e-mail me new urgent findings and overdue inspections')),
                 ('groups', models.ManyToManyField(blank=True, help_text='The groups this user belongs to. A user will get all permissions granted to each of their groups.', related_name='user_set', related_query_name='user', to='auth.group', verbose_name='groups')),
                 ('user_permissions', models.ManyToManyField(blank=True, help_text='Specific permissions for this user.', related_name='user_set', related_query_name='user', to='auth.permission', verbose_name='user permissions')),
             ],
@@ -193,10 +194,10 @@ class Migration(migrations.Migration):
                 ('low_importance', models.FloatField(default=0.7, validators=[inspection.models.limits.finite, django.core.validators.MinValueValidator(0.01), django.core.validators.MaxValueValidator(1)], verbose_name='weight of low importance')),
                 ('high_importance', models.FloatField(default=1.5, validators=[inspection.models.limits.finite, django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(100)], verbose_name='weight of high importance')),
                 ('traffic', models.FloatField(default=0.25, validators=[inspection.models.limits.finite, django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(10)], verbose_name='weight added by each tenfold over 1,000 vehicles a day')),
-                ('level_1', models.PositiveSmallIntegerField(default=90, validators=[inspection.models.limits.finite, django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(100)], verbose_name='Low or CS1')),
-                ('level_2', models.PositiveSmallIntegerField(default=70, validators=[inspection.models.limits.finite, django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(100)], verbose_name='Medium or CS2')),
-                ('level_3', models.PositiveSmallIntegerField(default=40, validators=[inspection.models.limits.finite, django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(100)], verbose_name='High or CS3')),
-                ('level_4', models.PositiveSmallIntegerField(default=10, validators=[inspection.models.limits.finite, django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(100)], verbose_name='CS4')),
+                ('level_1', models.PositiveSmallIntegerField(default=90, validators=[inspection.models.limits.finite, django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(100)], verbose_name='stand-in index: Low or CS1')),
+                ('level_2', models.PositiveSmallIntegerField(default=70, validators=[inspection.models.limits.finite, django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(100)], verbose_name='stand-in index: Medium or CS2')),
+                ('level_3', models.PositiveSmallIntegerField(default=40, validators=[inspection.models.limits.finite, django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(100)], verbose_name='stand-in index: High or CS3')),
+                ('level_4', models.PositiveSmallIntegerField(default=10, validators=[inspection.models.limits.finite, django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(100)], verbose_name='stand-in index: CS4')),
                 ('network', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='assumptions', to='inspection.network')),
             ],
             options={
@@ -235,6 +236,14 @@ class Migration(migrations.Migration):
             options={
                 'ordering': ['name', 'pk'],
             },
+        ),
+        migrations.CreateModel(
+            name='Notice',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('key', models.CharField(max_length=80)),
+                ('user', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='notices', to=settings.AUTH_USER_MODEL)),
+            ],
         ),
         migrations.CreateModel(
             name='Photo',
@@ -562,6 +571,9 @@ class Migration(migrations.Migration):
                 ('index_high', models.FloatField(null=True)),
                 ('grade', models.CharField(blank=True, max_length=20)),
                 ('band', models.CharField(choices=[('poor', 'Poor'), ('fair', 'Fair'), ('good', 'Good'), ('unknown', 'Could not tell')], max_length=7)),
+                ('lengths_m', models.JSONField(default=list)),
+                ('first_year', models.PositiveSmallIntegerField(null=True)),
+                ('until_year', models.PositiveSmallIntegerField(null=True)),
                 ('changes', models.JSONField(default=dict)),
                 ('growing', models.PositiveIntegerField(default=0)),
                 ('is_current', models.BooleanField(default=False)),
@@ -588,7 +600,7 @@ class Migration(migrations.Migration):
                 ('basis', models.CharField(choices=[('cracks', 'Length of open cracks'), ('cracked', 'Cracked area'), ('section', 'Area of the section'), ('each', 'Lump sum')], max_length=7, verbose_name='priced by')),
                 ('unit_cost', models.FloatField(validators=[inspection.models.limits.finite, django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(10000000000000.0)], verbose_name='unit cost')),
                 ('fixed_cost', models.FloatField(default=0, validators=[inspection.models.limits.finite, django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(10000000000000.0)], verbose_name='fixed cost for each section')),
-                ('gain', models.PositiveSmallIntegerField(validators=[inspection.models.limits.finite, django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(100)], verbose_name='points gained')),
+                ('gain', models.PositiveSmallIntegerField(help_text='A safety work that gains none, such as a review, leaves the section a matter of safety.', validators=[inspection.models.limits.finite, django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(100)], verbose_name='points gained')),
                 ('life_years', models.PositiveSmallIntegerField(validators=[inspection.models.limits.finite, django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(100)], verbose_name='years that it lasts')),
                 ('seals', models.BooleanField(default=False, verbose_name='it seals the cracks, which stay visible')),
                 ('network', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='treatments', to='inspection.network')),
@@ -614,6 +626,8 @@ class Migration(migrations.Migration):
                 ('notes', models.TextField(blank=True, max_length=10000, verbose_name='notes')),
                 ('done_on', models.DateField(blank=True, null=True, validators=[inspection.models.works.validate_past], verbose_name='finished on')),
                 ('cost', models.FloatField(blank=True, null=True, validators=[inspection.models.limits.finite, django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(10000000000000.0)], verbose_name='actual cost')),
+                ('after', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='inspection.condition')),
+                ('before', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='inspection.condition')),
                 ('done_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
                 ('network', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='work_orders', to='inspection.network')),
                 ('ordered_by', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
@@ -642,6 +656,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='asset',
             constraint=models.UniqueConstraint(condition=models.Q(('code', ''), _negated=True), fields=('network', 'code'), name='one_asset_per_code'),
+        ),
+        migrations.AddConstraint(
+            model_name='notice',
+            constraint=models.UniqueConstraint(fields=('user', 'key'), name='one_notice_each'),
         ),
         migrations.AddConstraint(
             model_name='overlap',
@@ -698,6 +716,10 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name='condition',
             index=models.Index(condition=models.Q(('tier__isnull', False)), fields=['network', 'tier', '-score'], name='ranking'),
+        ),
+        migrations.AddIndex(
+            model_name='condition',
+            index=models.Index(condition=models.Q(('is_current', True), models.Q(('growing__gt', 0), ('fall__isnull', False), _connector='OR')), fields=['network'], name='worse'),
         ),
         migrations.AddConstraint(
             model_name='workorder',

@@ -5,7 +5,7 @@ from inspection.models.conditions import Condition
 from inspection.models.demo import DemoSite
 from inspection.models.jobs import GpuWorker, Job
 from inspection.models.learning import ModelVersion
-from inspection.models.networks import Membership, Network, Role, User
+from inspection.models.networks import Membership, Network, Notice, Role, User
 from inspection.models.outcomes import Band, Gap
 from inspection.models.overlaps import Matching, Overlap
 from inspection.models.photos import Photo, SkippedFile
@@ -35,6 +35,7 @@ __all__ = [
     "Membership",
     "ModelVersion",
     "Network",
+    "Notice",
     "Overlap",
     "Photo",
     "Review",

@@ -11,6 +11,8 @@ from inspection.models.outcomes import Band, Gap
 from inspection.models.sections import Section
 from inspection.models.surveys import Survey
 
+WORSE = models.Q(is_current=True) & (models.Q(growing__gt=0) | models.Q(fall__isnull=False))
+
 
 class Condition(InNetwork):
     """One section at one survey. Photos that nobody has given a section make up a row of their own."""
@@ -39,6 +41,12 @@ class Condition(InNetwork):
     grade = models.CharField(max_length=20, blank=True)
     band = models.CharField(max_length=7, choices=Band)
 
+    lengths_m = models.JSONField(default=list)  # of the cracks seen, by rank from 1
+
+    # The years at whose end the section stood at this row, the second excluded. The network's history adds them up.
+    first_year = models.PositiveSmallIntegerField(null=True)
+    until_year = models.PositiveSmallIntegerField(null=True)
+
     # Set by inspection.growth.
     changes = models.JSONField(default=dict)  # how many cracks are new, grown and so on, since earlier surveys
     growing = models.PositiveIntegerField(default=0)  # the new and the grown
@@ -53,7 +61,8 @@ class Condition(InNetwork):
 
     class Meta:
         indexes = [
-            models.Index(fields=["network", "tier", "-score"], condition=models.Q(tier__isnull=False), name="ranking")
+            models.Index(fields=["network", "tier", "-score"], condition=models.Q(tier__isnull=False), name="ranking"),
+            models.Index(fields=["network"], condition=WORSE, name="worse"),
         ]
 
     def __str__(self) -> str:
@@ -61,6 +70,10 @@ class Condition(InNetwork):
 
     def get_absolute_url(self) -> str:
         return reverse("condition", args=[self.pk])
+
+    @property
+    def place_url(self) -> str:
+        return (self.section or self.survey.asset).get_absolute_url()
 
     @property
     def is_graded(self) -> bool:
@@ -99,8 +112,13 @@ class Condition(InNetwork):
 
     @property
     def hazard(self) -> priorities.Hazard | None:
-        found = {"worst_rank": self.worst_rank, "may_spall": self.may_spall, "urgent": self.urgent}
-        return priorities.hazard_of(kind=self.survey.asset.kind, material=self.material, **found)  # type: ignore[arg-type]
+        return priorities.hazard_of(
+            kind=self.survey.asset.kind,
+            material=self.material,
+            worst_rank=self.worst_rank,
+            may_spall=self.may_spall,
+            urgent=self.urgent,
+        )
 
     @cached_property
     def priority(self) -> priorities.Priority | None:

@@ -16,6 +16,20 @@ class User(AbstractUser):
         US = "us", _("US: feet and inches")
 
     units = models.CharField(_("units"), max_length=6, choices=Units, default=Units.METRIC)
+    wants_mail = models.BooleanField(_("e-mail me new urgent findings and overdue inspections"), default=False)
+
+
+class Notice(models.Model):
+    """Something that a person has been told by e-mail, and is not told again."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="notices")
+    key = models.CharField(max_length=80)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "key"], name="one_notice_each")]
+
+    def __str__(self) -> str:
+        return self.key
 
 
 class Role(models.IntegerChoices):

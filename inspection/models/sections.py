@@ -39,7 +39,7 @@ class Section(InNetwork):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("asset", args=[self.asset_id])
+        return reverse("section", args=[self.pk])
 
     @property
     def end_m(self) -> float:

@@ -31,7 +31,11 @@ class Treatment(InNetwork):
     basis = models.CharField(_("priced by"), max_length=7, choices=Basis)
     unit_cost = models.FloatField(_("unit cost"), validators=between(0, MOST_MONEY))  # a metre, a square metre or each
     fixed_cost = models.FloatField(_("fixed cost for each section"), default=0, validators=between(0, MOST_MONEY))
-    gain = models.PositiveSmallIntegerField(_("points gained"), validators=between(0, 100))
+    gain = models.PositiveSmallIntegerField(
+        _("points gained"),
+        validators=between(0, 100),
+        help_text=_("A safety work that gains none, such as a review, leaves the section a matter of safety."),
+    )
     life_years = models.PositiveSmallIntegerField(_("years that it lasts"), validators=between(1, 100))
     seals = models.BooleanField(_("it seals the cracks, which stay visible"), default=False)
 
@@ -73,10 +77,12 @@ class Assumptions(InNetwork):
     traffic = models.FloatField(
         _("weight added by each tenfold over 1,000 vehicles a day"), default=0.25, validators=between(0, 10)
     )
-    level_1 = models.PositiveSmallIntegerField(_("Low or CS1"), default=90, validators=between(0, 100))
-    level_2 = models.PositiveSmallIntegerField(_("Medium or CS2"), default=70, validators=between(0, 100))
-    level_3 = models.PositiveSmallIntegerField(_("High or CS3"), default=40, validators=between(0, 100))
-    level_4 = models.PositiveSmallIntegerField(_("CS4"), default=10, validators=between(0, 100))
+    level_1 = models.PositiveSmallIntegerField(_("stand-in index: Low or CS1"), default=90, validators=between(0, 100))
+    level_2 = models.PositiveSmallIntegerField(
+        _("stand-in index: Medium or CS2"), default=70, validators=between(0, 100)
+    )
+    level_3 = models.PositiveSmallIntegerField(_("stand-in index: High or CS3"), default=40, validators=between(0, 100))
+    level_4 = models.PositiveSmallIntegerField(_("stand-in index: CS4"), default=10, validators=between(0, 100))
 
     class Meta:
         ordering = ["kind"]

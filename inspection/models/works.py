@@ -6,11 +6,15 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from inspection.models.conditions import Condition
 from inspection.models.limits import between
 from inspection.models.networks import InNetwork, Network, User
+from inspection.models.outcomes import Band
 from inspection.models.sections import Section
 from inspection.models.surveys import EARLIEST
 from inspection.models.treatments import MOST_MONEY, Basis
+
+WITH_CHECKS = ("section__asset", "before__survey__asset", "after__survey__asset")
 
 
 def validate_past(day: date) -> None:
@@ -20,6 +24,8 @@ def validate_past(day: date) -> None:
 
 class WorkOrder(InNetwork):
     """One treatment of one section. It keeps the treatment as it was ordered, whatever becomes of the table."""
+
+    network_path = "section__asset__network"
 
     network = models.ForeignKey(Network, models.CASCADE, related_name="work_orders")
     section = models.ForeignKey(Section, models.CASCADE, related_name="work_orders")
@@ -42,6 +48,10 @@ class WorkOrder(InNetwork):
     done_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")  # who recorded that
     cost = models.FloatField(_("actual cost"), null=True, blank=True, validators=between(0, MOST_MONEY))
 
+    # Set by inspection.grading, once it is finished.
+    before = models.ForeignKey(Condition, models.SET_NULL, null=True, related_name="+")
+    after = models.ForeignKey(Condition, models.SET_NULL, null=True, related_name="+")
+
     class Meta:
         ordering = [models.F("done_on").desc(nulls_first=True), models.F("due_on").asc(nulls_last=True), "pk"]
         constraints = [
@@ -55,6 +65,20 @@ class WorkOrder(InNetwork):
 
     def get_absolute_url(self) -> str:
         return reverse("work-order", args=[self.pk])
+
+    @property
+    def has_helped(self) -> bool | None:
+        """None until a survey has checked it, and where the two surveys cannot be compared."""
+        before, after = self.before, self.after
+        if not (before and after) or after.band == Band.UNKNOWN:
+            return None
+        if self.is_for_safety:
+            return not after.hazard if self.gain and before.hazard else None
+        if (before.model_versions, before.scheme) != (after.model_versions, after.scheme):
+            return None
+        if before.index is None or after.index is None:
+            return after.worst_rank < max(before.worst_rank, 2)
+        return round(after.index) > round(before.index)
 
     @property
     def is_overdue(self) -> bool:

@@ -9,7 +9,7 @@ from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
 from inspection import units
-from inspection.models import Asset, Condition, Gap, Photo
+from inspection.models import Asset, Condition, Gap, Photo, Treatment
 from inspection.wording import conditions, money, priorities, severity
 
 register = template.Library()
@@ -19,7 +19,12 @@ for function in (
     money.money,
     money.quantity_of,
     priorities.action,
+    priorities.cost_sum,
     priorities.forecast_basis,
+    priorities.quantity_basis,
+    priorities.score,
+    priorities.score_sum,
+    priorities.worsening,
     priorities.reason,
     priorities.urgency,
     conditions.index_name,
@@ -72,6 +77,11 @@ def as_percent(share: float) -> str:
 def as_json(value: Any) -> str:
     """For a data attribute: the template escapes it like any other text."""
     return json.dumps(value, cls=DjangoJSONEncoder, separators=(",", ":"))
+
+
+@register.filter
+def unit_cost(row: Treatment, currency: str) -> str:
+    return money.unit_cost(row.unit_cost, row.basis, currency)
 
 
 @register.filter

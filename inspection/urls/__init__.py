@@ -3,9 +3,11 @@ from django.urls import include, path
 
 from inspection.models import Asset, Network, Photo, Section, Survey
 from inspection.views import (
+    answers,
     assets,
     crack_map,
     deletion,
+    history,
     media,
     methods,
     models,
@@ -13,6 +15,7 @@ from inspection.views import (
     people,
     photos,
     review,
+    sections,
     surveys,
     worksheets,
 )
@@ -23,6 +26,7 @@ urlpatterns = [
     path("api/v1/", include("inspection.api.urls")),
     path("", include("inspection.urls.growth")),
     path("", include("inspection.urls.plans")),
+    path("", include("inspection.urls.repairs")),
     path("sign-in/", people.sign_in, name="sign-in"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
     path("first-account/<token>/", people.first_account, name="first-account"),
@@ -35,7 +39,8 @@ urlpatterns = [
     path("networks/<int:pk>/", overview.overview, name="overview"),
     path("networks/<int:pk>/assets/", overview.asset_list, name="assets"),
     path("networks/<int:pk>/assets/new/<kind>/", assets.add, name="asset-add"),
-    path("networks/<int:pk>/priorities/", overview.priority_list, name="priorities"),
+    path("networks/<int:pk>/worse/", answers.worse, name="worse"),
+    path("networks/<int:pk>/history/", history.of_network, name="history"),
     path("networks/<int:pk>/unfiled/", surveys.tray, name="tray"),
     path("networks/<int:pk>/review/", review.review_queue, name="review"),
     path("networks/<int:pk>/models/", models.models, name="models"),
@@ -49,6 +54,7 @@ urlpatterns = [
     path("assets/<int:pk>/sections/new/", assets.add_section, name="section-add"),
     path("assets/<int:pk>/surveys/new/", surveys.add, name="survey-add"),
     path("assets/<int:pk>/delete/", deletion.confirm, {"model": Asset}, name="asset-delete"),
+    path("sections/<int:pk>/", sections.detail, name="section"),
     path("sections/<int:pk>/edit/", assets.edit_section, name="section-edit"),
     path("sections/<int:pk>/delete/", deletion.confirm, {"model": Section}, name="section-delete"),
     path("surveys/<int:pk>/", surveys.detail, name="survey"),

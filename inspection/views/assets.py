@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from inspection.access import find
 from inspection.editing.assets import save_asset, save_section
 from inspection.forms.assets import AssetForm, SectionForm
-from inspection.models import Asset, Condition, Gap, Kind, Network, Role, Section, Survey
+from inspection.models import Asset, Condition, Gap, Kind, Network, Role, Section, Survey, WorkOrder
 from inspection.models.assets import DEFAULTS_BY_KIND
 from inspection.views import crack_map, history
 from inspection.views.overview import tiles
@@ -19,6 +19,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
     sections, surveys = list(asset.sections.all()), list(asset.surveys.all())
     conditions = list(Condition.objects.filter(survey__asset=asset).select_related("section", "survey__asset"))
     visits = history.visits(surveys, conditions)
+    repairs = history.repairs(WorkOrder.objects.filter(section__asset=asset))
     with_photos = [visit.survey for visit in visits if visit.conditions]
     shown = next((each for each in with_photos if str(each.pk) == request.GET.get("survey")), None)
     shown = shown or next(iter(with_photos), None)
@@ -35,11 +36,13 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         asset.network,
         asset=asset,
         rows=rows,
+        unchecked=[each for each in repairs if not each.after_id],
         visits=visits,
         with_photos=with_photos,
         shown=shown,
         gap_survey=_survey_to_mend(asset, visits),
-        charts=history.charts(visits),
+        charts=history.charts(visits, repairs),
+        events=history.events(visits, repairs),
         **crack_map.context(asset, sections, shown, conditions),
     )
 
@@ -89,9 +92,16 @@ def edit_section(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _section_form(request: HttpRequest, section: Section, **context: Any) -> HttpResponse:
-    def save(form: SectionForm) -> Section:
+    def save(form: SectionForm) -> Asset:
         save_section(section)
-        return section
+        return section.asset
 
     form = SectionForm(posted(request), instance=section)
-    return form_page(request, section.owner, form, save, back=section.get_absolute_url(), **context)
+    return form_page(
+        request,
+        section.owner,
+        form,
+        save,
+        back=(section if section.pk else section.asset).get_absolute_url(),
+        **context,
+    )

@@ -1,19 +1,29 @@
-"""An asset's severity history, as table rows and chart series. It runs by capture date."""
+"""Severity histories, as table rows and charts. They run by capture date."""
 
 import math
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import date
 from typing import Any
 
-from django.utils import formats
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.utils import formats, timezone
 from django.utils.translation import gettext as _
 
 from inspection import units
+from inspection.access import find
+from inspection.condition import standards
+from inspection.condition.priorities import Priority
 from inspection.grading.assets import badness
-from inspection.models import Band, Condition, Survey
+from inspection.grading.years import Year, by_year
+from inspection.models import Band, Condition, Network, Survey, WorkOrder
 from inspection.models.outcomes import Gap, most_pressing
-from inspection.wording.conditions import index_name
+from inspection.models.works import WITH_CHECKS
+from inspection.views import series
+from inspection.views.pages import page
+from inspection.wording.conditions import INDEX_NAMES, index_name
 
 
 @dataclass(frozen=True)
@@ -28,6 +38,19 @@ class Visit:
     @property
     def seen_m2(self) -> float:
         return sum(condition.seen_m2 for condition in self.conditions)
+
+    @property
+    def share_seen(self) -> float:
+        """Of the sections that it photographed."""
+        return self.seen_m2 / sum(condition.extent_m2 for condition in self.conditions)
+
+    @property
+    def growing(self) -> int:
+        return sum(condition.growing for condition in self.conditions)
+
+    @property
+    def is_compared(self) -> bool:
+        return any(condition.changes for condition in self.conditions)
 
     @property
     def worst(self) -> Condition | None:
@@ -60,58 +83,85 @@ def visits(surveys: list[Survey], conditions: list[Condition]) -> list[Visit]:
     return [Visit(survey, by_survey[survey.pk]) for survey in surveys]
 
 
-def charts(newest_first: list[Visit]) -> dict[str, Any] | None:
-    """Cracking is charted per area seen, so that taking more photos does not look like deterioration."""
+def repairs(works: QuerySet[WorkOrder]) -> list[WorkOrder]:
+    return list(works.exclude(done_on=None).select_related(*WITH_CHECKS))
+
+
+def events(visits: list[Visit], done: list[WorkOrder]) -> list[Visit | WorkOrder]:
+    """The newest first."""
+    both: list[Visit | WorkOrder] = [*done, *visits]
+    return sorted(
+        both, key=lambda each: each.survey.date if isinstance(each, Visit) else each.done_on or date.min, reverse=True
+    )
+
+
+def charts(newest_first: list[Visit], done: list[WorkOrder], *, forecast: Priority | None = None) -> dict[str, Any]:
     graded = [visit for visit in reversed(newest_first) if visit.seen_m2 and visit.is_conclusive]
     if not graded:
-        return None
-    length, area = units.length(), units.area()
-    lengths = [dict(visit.lengths_m) for visit in graded]
-    cracking = [
-        {
-            "label": level[1],
-            "rank": level[0],
-            "data": [
-                round(each.get(level, 0) / length.size / (visit.seen_m2 / area.size), 4)
-                for visit, each in zip(graded, lengths, strict=True)
-            ],
-        }
-        for level in sorted({level for each in lengths for level in each})
-    ]
-
+        return {}
     conditions = [condition for visit in graded for condition in visit.conditions if condition.band != Band.UNKNOWN]
     indexed = [condition for condition in conditions if condition.index is not None]
-    criticals = {condition.critical_index for condition in indexed}
-    width = units.width()
+    criticals, width = {condition.critical_index for condition in indexed}, units.width()
+    marks = [{"day": each.done_on, "label": each.treatment} for each in done]
+    widest = _by_section(
+        [condition for condition in conditions if condition.index is None],
+        lambda condition: {"y": round(condition.widest_mm / width.size, 3)},
+    )
     return {
-        "cracking": {
-            "labels": [formats.date_format(visit.survey.date) for visit in graded],
-            "unit": f"{length.symbol}/{area.symbol}",
-            "series": cracking,
-        },
+        "cracking": series.cracking(
+            [(formats.date_format(visit.survey.date), dict(visit.lengths_m), visit.seen_m2) for visit in graded]
+        ),
         "index_name": ", ".join(sorted(set(map(index_name, indexed)))),
-        "index": {
-            "series": _by_section(indexed, lambda condition: round(condition.index or 0)),
-            "top": 100,
-            "critical": criticals.pop() if len(criticals) == 1 else None,
-            "criticalLabel": _("Critical"),
-        },
-        "widest": {
-            "series": _by_section(
-                [condition for condition in conditions if condition.index is None],
-                lambda condition: round(condition.widest_mm / width.size, 3),
-            ),
-            "unit": width.symbol,
-        },
-        "models_differ": len({version for condition in conditions for version in condition.model_versions}) > 1,
+        "index": series.index(
+            _by_section(indexed, lambda condition: series.banded(*condition.index_range)),
+            marks,
+            critical=criticals.pop() if len(criticals) == 1 else None,
+            forecast=forecast,
+        ),
+        "widest": {"series": widest, "unit": width.symbol, "repairs": marks},
+        "models_differ": len({tuple(condition.model_versions) for condition in conditions}) > 1,
     }
 
 
-def _by_section(conditions: list[Condition], value: Callable[[Condition], float]) -> list[dict[str, Any]]:
+def _by_section(conditions: list[Condition], value: Callable[[Condition], dict[str, Any]]) -> list[dict[str, Any]]:
     lines: dict[tuple[int | None, str, str], dict[str, Any]] = {}
     for condition in sorted(conditions, key=lambda each: each.section.start_m if each.section else math.inf):
         line = lines.setdefault(
             (condition.section_id, condition.standard, condition.material), {"label": str(condition), "data": []}
         )
-        line["data"].append({"day": condition.survey.date, "y": value(condition)})
+        line["data"].append({"day": condition.survey.date, "model": condition.model_versions, **value(condition)})
     return list(lines.values())
+
+
+def of_network(request: HttpRequest, pk: int) -> HttpResponse:
+    network = find(request, Network, pk)
+    cards = [{"standard": standards.standard(key), **_card(key, years)} for key, years in by_year(network).items()]
+    return page(request, "history.html", network, cards=cards)
+
+
+def _card(standard: str, years: list[Year]) -> dict[str, Any]:
+    table = standards.standard(standard)
+    schemes = [scheme for material in table.materials if (scheme := standards.scheme(standard, material))]
+    levels = {rank: _(name) for scheme in schemes for rank, name in scheme.level_names.items()}
+    lengths = [{(rank, name): each.lengths_m[rank - 1] for rank, name in levels.items()} for each in years]
+    today = timezone.localdate()
+    days = {each.year: min(date(each.year, 12, 31), today) for each in years}
+    points = [
+        {"day": days[each.year], "model": sorted(each.models), **series.banded(*each.index_range)}
+        for each in years
+        if each.indexed_m2
+    ]
+    name = str(INDEX_NAMES.get(schemes[0].index, "")) if schemes else ""
+    return {
+        "years": list(zip(years, (list(each.items()) for each in lengths), strict=True))[::-1],
+        "charts": {
+            "cracking": series.cracking(
+                [(str(y.year), found, y.seen_m2) for y, found in zip(years, lengths, strict=True)]
+            ),
+            "index_name": name,
+            "index": series.index(
+                [{"label": _("Mean by area"), "data": points}] if points else [], [], critical=table.critical_index
+            ),
+            "models_differ": len({frozenset(each.models) for each in years}) > 1,
+        },
+    }

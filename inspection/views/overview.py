@@ -15,12 +15,13 @@ from django.views.decorators.cache import never_cache
 from django_tables2 import RequestConfig
 
 from inspection.access import find
-from inspection.filters import AssetFilter, PriorityFilter, needing_attention
+from inspection.filters import AssetFilter, needing_attention
 from inspection.grading.past import NEVER, as_surveyed
 from inspection.models import Band, DemoSite, Gap, Job, Network, Photo
 from inspection.models.conditions import ranked
+from inspection.views import answers
 from inspection.views.pages import last_network, page
-from inspection.views.tables import AssetTable, PriorityTable
+from inspection.views.tables import AssetTable
 from inspection.wording.conditions import grade_label
 
 SHOWN = 6
@@ -49,7 +50,8 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
         work=_work(network),
         tiles=tiles(),
         day=_day(request),
-        **_attention(network),
+        answers=answers.of(network),
+        **attention(network),
     )
 
 
@@ -66,7 +68,7 @@ def tiles() -> dict[str, str]:
     return {"url": settings.TILE_URL, "credit": settings.TILE_CREDIT}
 
 
-def _attention(network: Network) -> dict[str, Any]:
+def attention(network: Network) -> dict[str, Any]:
     assets = needing_attention(network.assets.all())
     pressing_first = Case(*(When(gap=gap, then=order) for order, gap in enumerate(Gap)), default=len(Gap))
     return {"attention": assets.order_by(pressing_first, "due_on")[:SHOWN], "attention_count": assets.count()}
@@ -89,13 +91,6 @@ def asset_list(request: HttpRequest, pk: int) -> HttpResponse:
     listed = AssetFilter(request.GET, network.assets.defer("geometry"))
     table = RequestConfig(request, paginate={"per_page": 50}).configure(AssetTable(listed.qs))
     return page(request, "asset_list.html", network, filter=listed, table=table)
-
-
-def priority_list(request: HttpRequest, pk: int) -> HttpResponse:
-    network = find(request, Network, pk)
-    listed = PriorityFilter(request.GET, ranked(network.conditions.all()))
-    table = RequestConfig(request, paginate={"per_page": 25}).configure(PriorityTable(listed.qs))
-    return page(request, "priority_list.html", network, filter=listed, table=table, **_attention(network))
 
 
 def places(request: HttpRequest, pk: int) -> JsonResponse:

@@ -11,6 +11,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from inspection.models import Network, Role
+from inspection.views import navigation
 
 Form = TypeVar("Form", bound=forms.BaseForm)
 
@@ -24,6 +25,7 @@ def page(request: HttpRequest, template: str, network: Network | None, **context
     frame = {
         "network": network,
         "networks": networks,
+        "navigation": network and navigation.of(request, network),
         "has_demo": any(each.is_demo for each in networks),
         "may": {each.name.lower(): role >= each for each in Role},
     }

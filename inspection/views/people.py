@@ -1,5 +1,6 @@
 """Accounts, networks and their members."""
 
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth import views as auth
@@ -19,7 +20,7 @@ from knox.models import AuthToken
 from inspection import accounts
 from inspection.access import find, require_administrator, user_of
 from inspection.demo import network as demo
-from inspection.forms.people import FirstAccountForm, MemberForm, NetworkForm, UnitsForm
+from inspection.forms.people import FirstAccountForm, MemberForm, NetworkForm, PreferencesForm
 from inspection.models import Membership, Network, Role, User
 from inspection.views.pages import cleaned, errors_as_messages, form_page, page, posted
 
@@ -62,7 +63,7 @@ def first_account(request: HttpRequest, token: str) -> HttpResponse:
 def account(request: HttpRequest) -> HttpResponse:
     user, action, token = user_of(request), request.POST.get("action"), None
     tokens = AuthToken.objects.filter(user=user)
-    form = UnitsForm(request.POST if action == "units" else None, instance=user)
+    form = PreferencesForm(request.POST if action == "preferences" else None, instance=user)
     if form.is_valid():
         form.save()
         messages.success(request, _("Saved."))
@@ -72,7 +73,15 @@ def account(request: HttpRequest) -> HttpResponse:
         return redirect("account")
     if action == "token":
         token = AuthToken.objects.create(user)[1]
-    return page(request, "account.html", None, form=form, tokens=tokens.order_by("created"), new_token=token)
+    return page(
+        request,
+        "account.html",
+        None,
+        form=form,
+        tokens=tokens.order_by("created"),
+        new_token=token,
+        sends_mail=settings.SENDS_MAIL,
+    )
 
 
 def add_network(request: HttpRequest) -> HttpResponse:

@@ -48,9 +48,22 @@ class PriorityTable(tables.Table):
         attrs={"td": {"class": "where"}},
         order_by=("survey__asset__name", "section__start_m"),
     )
-    index = _cell("grade", gettext_lazy("Grade"))
-    reason = _cell("reason", gettext_lazy("What and why"), orderable=False)
-    score = _cell("score", gettext_lazy("Score"), attrs=NUMBER)
+    reason = _cell("reason", gettext_lazy("Why"), orderable=False, attrs={"td": {"class": "why"}})
+    cost = _cell("work", gettext_lazy("Work and cost"), attrs={"td": {"class": "work"}}, initial_sort_descending=True)
+    score = _cell("score", gettext_lazy("Score"), attrs={"td": {"class": "score"}}, initial_sort_descending=True)
+    order = _cell("order", gettext_lazy("Order"), orderable=False)
+
+    class Meta:
+        attrs = {"class": "stacks"}
+
+
+class WorkTable(tables.Table):
+    treatment = _cell("treatment", gettext_lazy("Work"))
+    section = _cell("section", gettext_lazy("Where"), order_by=("section__asset__name", "section__start_m"))
+    assigned_to = tables.Column(default="")
+    due_on = _cell("due", gettext_lazy("Due"))
+    estimate = _cell("spent", gettext_lazy("Cost"), attrs=NUMBER, initial_sort_descending=True)
+    done_on = _cell("done", gettext_lazy("Finished"), initial_sort_descending=True)
 
     class Meta:
         attrs = {"class": "stacks"}

@@ -8,7 +8,10 @@ from inspection import units
 from inspection.condition.decay import Trend
 from inspection.condition.indices import Line, Rating
 from inspection.condition.priorities import Hazard, Priority, Tier
-from inspection.models import Condition
+from inspection.condition.treatments import Subject, Work
+from inspection.models import Condition, Kind
+from inspection.models.treatments import Basis
+from inspection.wording import money
 from inspection.wording.conditions import quantity, to_check
 
 TIERS = {
@@ -29,6 +32,8 @@ def urgency(tier: int) -> str:
 
 
 def action(condition: Condition) -> str:
+    if condition.section_id is None:
+        return _("Give its photos a section")
     work = condition.priority and condition.priority.work
     return work.treatment.name if work else _("No treatment in the table suits it")
 
@@ -40,11 +45,51 @@ def reason(condition: Condition) -> str:
     sentences = [str(HAZARDS[priority.hazard]) if priority.hazard else _outlook(condition, priority)]
     if rating and condition.worst_rank and priority.hazard != Hazard.URGENT:
         sentences += _cracking(condition, rating)
-    if count := condition.growing:
-        sentences.append(ngettext("%d crack is new or has grown.", "%d cracks are new or have grown.", count) % count)
+    sentences.append(worsening(condition))
     if condition.to_check:
         sentences.append(to_check(condition.to_check))
     return " ".join(filter(None, sentences))
+
+
+def cost_sum(work: Work, currency: str) -> str:
+    row = work.treatment
+    parts = [money.unit_cost(row.unit_cost, row.basis, currency)]
+    if row.basis != Basis.EACH:
+        parts[0] = f"{money.quantity_of(work.quantity, row.basis)} × {parts[0]}"
+    elif not row.fixed_cost:
+        return _("Lump sum")
+    return " + ".join(parts + [money.money(row.fixed_cost, currency)] * bool(row.fixed_cost))
+
+
+def score(work: Work) -> str:
+    """In the reader's unit of area, which leaves the order as it is."""
+    return units.Unit("", units.area().size).number(work.score)
+
+
+def score_sum(work: Work, subject: Subject) -> str:
+    return _("%(gain)d points × %(life)d years × %(area)s × %(importance)g × %(traffic)g ÷ %(cost)s") % {
+        "gain": work.gain,
+        "life": work.treatment.life_years,
+        "area": money.quantity_of(subject.quantities["section"], Basis.SECTION),
+        "importance": subject.importance_weight,
+        "traffic": subject.traffic_weight,
+        "cost": f"{work.cost:,}",
+    }
+
+
+def quantity_basis(work: Work, condition: Condition) -> str:
+    if work.treatment.basis not in (Basis.CRACKS, Basis.CRACKED) or condition.share_seen > 0.99:
+        return ""
+    if condition.survey.asset.kind == Kind.BRIDGE:
+        return _("Only what the photos show, so at least this.")
+    return _("Scaled up from the %(seen)s seen.") % {"seen": units.area().show(condition.seen_m2)}
+
+
+def worsening(condition: Condition) -> str:
+    sentences = [_("The index fell by %(points).0f.") % {"points": condition.fall}] if condition.fall else []
+    if count := condition.growing:
+        sentences.append(ngettext("%d crack is new or has grown.", "%d cracks are new or have grown.", count) % count)
+    return " ".join(sentences)
 
 
 def forecast_basis(priority: Priority) -> str:

@@ -134,7 +134,7 @@ def test_another_standard_is_not_deterioration(make):
     road.standard = "jtg-5210"
     assets.save_asset(road)
     make.photo(make.survey(road), [8], mm_per_px=1, length_px=300)
-    assert Condition.objects.get(is_current=True).loss_per_year is None
+    assert Condition.objects.get(is_current=True).fall is None
 
 
 def test_a_newer_filter_leaves_what_the_older_set_aside(make):

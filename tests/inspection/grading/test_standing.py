@@ -102,7 +102,7 @@ def test_history_runs_by_capture_date_and_ungraded_photos_do_not_hide_a_defect(m
 def test_a_new_model_is_not_deterioration(make, version, falling):
     road = make.asset()
     make.photo(make.survey(road, date(2022, 1, 1)), [2], mm_per_px=2)
-    make.photo(make.survey(road, date(2023, 1, 1)), [8, 8], mm_per_px=2, version=version)
+    make.photo(make.survey(road, date(2023, 1, 1)), [40, 40], mm_per_px=2, version=version)
     assert (Condition.objects.get(is_current=True).fall is not None) == falling
 
 

@@ -6,8 +6,9 @@ import pytest
 from django.urls import URLResolver, get_resolver, reverse
 
 from inspection import accounts
+from inspection.editing import works
 from inspection.jobs import runner
-from inspection.models import Role, User
+from inspection.models import Role, User, WorkOrder
 from inspection.views.photo_actions import DECISIONS, SETTINGS
 
 OPEN = {"health", "sign-in", "sign-out", "first-account", "invitation"}
@@ -19,9 +20,9 @@ NEEDS = {
     Role.CREW: {"survey-add", "survey-edit"},
     Role.ENGINEER: {
         *("asset-add", "asset-edit", "asset-delete", "section-add", "section-edit"),
-        *("section-delete", "survey-delete", "photo-delete"),
+        *("section-delete", "survey-delete", "photo-delete", "work-order-add"),
     },
-    Role.MANAGER: {"network", "network-delete"},
+    Role.MANAGER: {"network", "network-delete", "assumption-edit", "assumption-treatment", "assumption-treatment-add"},
 }
 
 
@@ -37,7 +38,12 @@ def routes(patterns=None, prefix=""):
 def urls(make, crew):
     photo = make.upload(make.survey(), mm_per_px=2).photo
     runner.work("cpu")
+    treatment = make.network.treatments.filter(kind="road").first()
+    works.order(work := WorkOrder(section=photo.section), treatment.pk, by=make.engineer)
     records = {
+        "work-orders": work,
+        "treatments": treatment,
+        "assumptions": make.network.assumptions.first(),
         "networks": make.network,
         "assets": photo.survey.asset,
         "sections": photo.section,
@@ -50,7 +56,7 @@ def urls(make, crew):
     }
 
     def fill(route):
-        route = re.sub(r"(\w+)/<(\w+:)?pk>", lambda match: f"{match[1]}/{records[match[1]].pk}", route)
+        route = re.sub(r"([\w-]+)/<(\w+:)?pk>", lambda match: f"{match[1]}/{records[match[1]].pk}", route)
         return re.sub("<.*?>", "0", route.replace("<kind>", "bridge"))
 
     return {name: (fill(route), "pk>" in route) for name, route in routes()}
@@ -70,7 +76,7 @@ def test_a_manager_of_another_network_finds_nothing(theirs, urls):
             statuses = {getattr(outsider, method)(url).status_code for method in ("get", "post", "patch", "delete")}
             assert statuses - {405} == {404}, url
         elif name.endswith("-list") and name != "api-networks-list":
-            assert outsider.get(url).json()["count"] == 0, url
+            assert {row.get("network") for row in outsider.get(url).json()["results"]} <= {theirs.network.pk}, url
 
 
 @pytest.mark.parametrize("role", Role)
@@ -89,6 +95,8 @@ def test_a_viewer_changes_nothing_and_crew_neither_judge_nor_delete(make, crew, 
             assert viewer.post(urls[name][0], {"action": action, **selection}).status_code == 403
     for name, action in [*(("photo", each) for each in DECISIONS), ("survey", "delete"), ("demo", ""), ("models", "")]:
         assert crew.post(urls[name][0], {"action": action, **selection}).status_code == 403
+    for name in ("work-order", "assumptions"):
+        assert crew.post(urls[name][0], {"action": "delete"}).status_code == 403
     for name in POSTED:
         assert crew.post(urls[name][0]).status_code == 403, name
     for noun in ("assets", "sections", "surveys", "photos"):

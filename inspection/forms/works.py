@@ -1,0 +1,94 @@
+from typing import Any
+
+from django import forms
+from django.db import models
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from inspection import units
+from inspection.editing import works
+from inspection.forms.fields import DayInput, NumberField
+from inspection.models import Assumptions, Network, Treatment, WorkOrder
+from inspection.models.assets import choices_for
+from inspection.wording.money import money, quantity_of, unit_of
+
+
+def _numbers_as_typed(field: "models.Field[Any, Any]", **kwargs: Any) -> forms.Field | None:
+    is_number = isinstance(field, models.FloatField)
+    return field.formfield(form_class=NumberField, **kwargs) if is_number else field.formfield(**kwargs)
+
+
+class WorkForm(forms.ModelForm):
+    class Meta:
+        model = WorkOrder
+        fields = ["assigned_to", "due_on", "done_on", "cost", "notes"]
+        formfield_callback = _numbers_as_typed
+        widgets = {"due_on": DayInput, "done_on": DayInput, "notes": forms.Textarea({"rows": 2})}
+        help_texts = {"done_on": _("Leave it empty until the work is done.")}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.currency = self.instance.section.asset.network.currency
+        self.fields["cost"].symbol = self.currency  # type: ignore[attr-defined]
+
+
+class OrderForm(WorkForm):
+    choice = forms.TypedChoiceField(label=_("Treatment"), coerce=int)
+    field_order = ["choice"]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["choice"].choices = [  # type: ignore[attr-defined]
+            (
+                each.id,
+                f"{each.name}: {quantity_of(quantity, each.basis)}, {money(each.cost_of(quantity), self.currency)}",
+            )
+            for each, quantity in works.choices(self.instance.section)
+        ]
+
+
+class TreatmentForm(forms.ModelForm):
+    """The unit cost is typed in the user's units, which depend on what it is priced by."""
+
+    class Meta:
+        model = Treatment
+        fields = [
+            *("name", "material", "basis", "unit_cost", "fixed_cost", "lowest_index", "highest_index", "gain"),
+            *("life_years", "seals", "is_for_safety"),
+        ]
+        formfield_callback = _numbers_as_typed
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        row, currency = self.instance, self.instance.network.currency
+        self.fields["material"].choices = [("", _("Any")), *choices_for(row.kind)["material"]]  # type: ignore[attr-defined]
+        per = {"currency": currency, "length": units.length().symbol, "area": units.area().symbol}
+        self.fields["unit_cost"].symbol = gettext("%(currency)s per %(length)s, %(area)s or section") % per  # type: ignore[attr-defined]
+        self.fields["fixed_cost"].symbol = currency  # type: ignore[attr-defined]
+        if row.pk:
+            self.initial["unit_cost"] = float(f"{row.unit_cost * self._size(row.basis):.8g}")
+
+    def clean(self) -> None:
+        super().clean()
+        if {"unit_cost", "basis"} <= (given := self.cleaned_data).keys():
+            given["unit_cost"] = float(f"{given['unit_cost'] / self._size(given['basis']):.7g}")
+
+    @staticmethod
+    def _size(basis: str) -> float:
+        return unit.size if (unit := unit_of(basis)) else 1
+
+
+class AssumptionsForm(forms.ModelForm):
+    class Meta:
+        model = Assumptions
+        fields = [
+            *("years_to_50", "shape", "low_importance", "high_importance", "traffic"),
+            *("level_1", "level_2", "level_3", "level_4"),
+        ]
+        formfield_callback = _numbers_as_typed
+
+
+class CurrencyForm(forms.ModelForm):
+    class Meta:
+        model = Network
+        fields = ["currency"]

@@ -1,0 +1,46 @@
+"""The home page's four questions: what is urgent, what got worse, what awaits review, and what is due."""
+
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.db.models import Exists, F, OuterRef, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+
+from inspection.access import find
+from inspection.condition.priorities import Tier
+from inspection.filters import SOON, WorseFilter
+from inspection.grading import queue
+from inspection.models import Condition, Network, Survey
+from inspection.models.conditions import WORSE, ranked
+from inspection.views.pages import page
+
+SHOWN = 3
+PER_PAGE = 50
+
+
+def of(network: Network) -> dict[str, Any]:
+    soon = timezone.localdate() + SOON
+    has_photos = Exists(Condition.objects.filter(survey=OuterRef("pk")))
+    unsigned = Survey.objects.filter(has_photos, asset__network=network, is_signed=False)
+    lists: dict[str, QuerySet[Any]] = {
+        "urgent": ranked(network.conditions.filter(tier=Tier.SAFETY)),
+        "worse": _worse(network),
+        "unsigned": unsigned.select_related("asset"),
+        "inspections": network.assets.filter(due_on__lt=soon).order_by("due_on").defer("geometry"),
+        "works": network.work_orders.filter(done_on=None, due_on__lt=soon).select_related("section__asset"),
+    }
+    answers = {name: {"count": rows.count(), "first": rows[:SHOWN]} for name, rows in lists.items()}
+    return answers | {"photos": queue.waiting(network.photos.all()).count()}
+
+
+def _worse(network: Network) -> QuerySet[Condition]:
+    rows = network.conditions.filter(WORSE).select_related("section", "survey__asset")
+    return rows.order_by(F("fall").desc(nulls_last=True), "-growing", "pk")
+
+
+def worse(request: HttpRequest, pk: int) -> HttpResponse:
+    network = find(request, Network, pk)
+    listed = WorseFilter(request.GET, _worse(network))
+    rows = Paginator(listed.qs, PER_PAGE).get_page(request.GET.get("page"))
+    return page(request, "worse.html", network, filter=listed, rows=rows)

@@ -1,0 +1,30 @@
+from django.db.models import Count, Prefetch, Sum
+from django.http import HttpRequest, HttpResponse
+from django_tables2 import RequestConfig
+
+from inspection import grading
+from inspection.access import find
+from inspection.filters import PriorityFilter
+from inspection.models import Network, WorkOrder
+from inspection.models.conditions import ranked
+from inspection.views.overview import attention
+from inspection.views.pages import page
+from inspection.views.tables import PriorityTable
+
+
+def ranking(request: HttpRequest, pk: int) -> HttpResponse:
+    network = find(request, Network, pk)
+    listed = PriorityFilter(request.GET, ranked(network.conditions.all()))
+    open_orders = Prefetch("section__work_orders", WorkOrder.objects.filter(done_on=None), to_attr="open_orders")
+    table = PriorityTable(listed.qs.prefetch_related(open_orders))
+    return page(
+        request,
+        "priority_list.html",
+        network,
+        filter=listed,
+        table=RequestConfig(request, paginate={"per_page": 25}).configure(table),
+        totals=listed.qs.values("tier").annotate(count=Count("pk"), total=Sum("cost")).order_by("tier"),
+        to_rank=grading.to_be_ranked(network.assets.all()).count(),
+        unchecked=network.work_orders.filter(done_on__isnull=False, after=None).count(),
+        **attention(network),
+    )

@@ -1,0 +1,49 @@
+"""A section's page: its history and forecast, and how its priority was worked out."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+
+from inspection.access import find
+from inspection.condition import estimates
+from inspection.condition.decay import Trend
+from inspection.condition.treatments import suitable
+from inspection.grading.assumptions import tables_of
+from inspection.models import Condition, Section
+from inspection.views import history
+from inspection.views.pages import page
+
+
+def detail(request: HttpRequest, pk: int) -> HttpResponse:
+    section = find(request, Section, pk)
+    conditions = list(section.conditions.select_related("section", "survey__asset").order_by("-survey__date", "-pk"))
+    visits = history.visits([condition.survey for condition in conditions], conditions)
+    repairs = history.repairs(section.work_orders.all())
+    current = next((condition for condition in conditions if condition.is_current), None)
+    priority = current.priority if current else None
+    return page(
+        request,
+        "section.html",
+        section.owner,
+        section=section,
+        current=current,
+        events=history.events(visits, repairs),
+        charts=history.charts(visits, repairs, forecast=priority if current and current.index is not None else None),
+        open_orders=section.work_orders.filter(done_on=None),
+        unchecked=[each for each in repairs if not each.after_id],
+        **_workings(current) if current else {},
+    )
+
+
+def _workings(condition: Condition) -> dict[str, Any]:
+    if (priority := condition.priority) is None:
+        return {}
+    table, work = tables_of(condition.network_id).treatments, priority.work
+    others = suitable(table, priority.subject, priority.index) if priority.tier else []
+    return {
+        "priority": priority,
+        "has_trend": isinstance(priority.subject.decay, Trend),
+        "is_repaired": priority.subject.known_on != condition.survey.date,
+        "seen": estimates.seen_quantities(condition.bookings),
+        "works": [work] * bool(work) + [each for each in others if not work or each.treatment.id != work.treatment.id],
+    }
