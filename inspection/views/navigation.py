@@ -17,7 +17,6 @@ PARTS = (
         _("Repairs"),
         {
             "priorities": _("Priorities"),
-            "plans": _("Budgets"),
             "work-orders": _("Work orders"),
             "assumptions": _("Costs and curves"),
         },
