@@ -30,6 +30,7 @@ def load() -> Network:
     network, is_new = Network.objects.get_or_create(is_demo=True, defaults={"name": NAME})
     if is_new:
         plan = tomllib.loads(Path(__file__).with_name("network.toml").read_text(encoding="utf-8"))
+        works = []
         for number, entry in enumerate(plan["assets"]):
             asset = Asset(network=network, **{name: entry[name] for name in entry.keys() & ASSET_FIELDS})
             asset.geometry = geography.from_positions([_position(plan["origin"], *point) for point in entry["place"]])
@@ -39,8 +40,10 @@ def load() -> Network:
                 asset.sections.update(slab_length_m=slab_m, slab_width_m=slab_m)
             if entry["spots"]:
                 _plan_surveys(asset, entry, number, years=entry.get("years", plan["years"]))
+                works += _works(asset, entry)
         earlier = [survey.pk for asset in network.assets.all() for survey in asset.surveys.all()[1:]]
-        enqueue(DemoSite(section=asset.sections.earliest("pk"), recipe={"sign": earlier}, urgency=Job.SPARE + 1))
+        recipe = {"sign": earlier, "works": works}
+        enqueue(DemoSite(section=asset.sections.earliest("pk"), recipe=recipe, urgency=Job.SPARE + 1))
     return network
 
 
@@ -55,7 +58,7 @@ def _position(origin: list[float], east_m: float, north_m: float) -> list[float]
 
 
 def _plan_surveys(asset: Asset, entry: dict[str, Any], number: int, *, years: int) -> None:
-    latest = timezone.localdate() - timedelta(days=20 + 9 * number)
+    latest = timezone.localdate() - timedelta(days=entry.get("days_ago", 20 + 9 * number))
     days = [latest - timedelta(days=364 * ago) for ago in reversed(range(years))]
     rig = _van(asset.network) if entry.get("view") == "van" else None
     surveys = [asset.surveys.create(date=day, crew="Demo crew", rig=rig, notes="Rendered photos.").pk for day in days]
@@ -75,8 +78,17 @@ def _plan_surveys(asset: Asset, entry: dict[str, Any], number: int, *, years: in
             "station_m": round(section.start_m + along * section.length_m, 1),
             "offset_m": offset_m,
             "view": entry.get("view", ""),
+            "is_sealed": any(at == index and is_done and days < 0 for at, _, days, is_done in entry.get("works", [])),
         }
         enqueue(DemoSite(section=section, recipe=recipe, urgency=Job.BULK))
+
+
+def _works(asset: Asset, entry: dict[str, Any]) -> list[dict[str, Any]]:
+    sections, latest = list(asset.sections.all()), asset.surveys.latest("date").date
+    return [
+        {"section": sections[index].pk, "name": name, "day": str(latest + timedelta(days)), "is_done": is_done}
+        for index, name, days, is_done in entry.get("works", [])
+    ]
 
 
 def _van(network: Network) -> Rig:

@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from datetime import datetime, time, timedelta
 from typing import Any
 
+import numpy as np
 from django.core.files.base import ContentFile
 
+from detection.results import Pixels
 from detection.synthetic import Site, render_site, to_jpeg
 from inspection.demo import review, views
 from inspection.editing import placing
@@ -24,10 +26,12 @@ def run(job: DemoSite) -> None:
         return
     recipe, section = job.recipe, job.section
     surveys = list(section.asset.surveys.filter(pk__in=recipe["surveys"]).order_by("pk"))
+    ages = np.linspace(1, YOUNGEST_AGE, len(surveys))[::-1].tolist()
     for visit, survey in enumerate(surveys):
-        age = 1 - (1 - YOUNGEST_AGE) * (len(surveys) - 1 - visit) / max(1, len(surveys) - 1)
+        sealed_at = ages[-2] if recipe["is_sealed"] and survey == surveys[-1] else None
+        surface = render_site(Site(**recipe["site"]), age=ages[visit], visit=visit, sealed_at=sealed_at).image
         mm_per_px = None if recipe["view"] in ("unscaled", "card", "van") else recipe["site"]["mm_per_px"]
-        for station_m, file in _files(recipe, survey, age, visit):
+        for station_m, file in _files(recipe, survey, surface):
             photo = receive(file, Destination(section.owner, survey, section), by=None, mm_per_px=mm_per_px).photo
             if photo and photo.station_m is None:
                 change(
@@ -37,9 +41,9 @@ def run(job: DemoSite) -> None:
     leases.finish(job)
 
 
-def _files(recipe: dict[str, Any], survey: Survey, age: float, visit: int) -> Iterator[tuple[float, ContentFile]]:
-    site, view = Site(**recipe["site"]), recipe["view"]
-    pictures = views.of(render_site(site, age=age, visit=visit).image, view, site.mm_per_px)
+def _files(recipe: dict[str, Any], survey: Survey, surface: Pixels) -> Iterator[tuple[float, ContentFile]]:
+    view = recipe["view"]
+    pictures = views.of(surface, view, recipe["site"]["mm_per_px"])
     for number, (ahead_m, image) in enumerate(pictures):
         station_m = recipe["station_m"] + ahead_m
         camera = views.camera_at(survey.asset, station_m, recipe["offset_m"]) if view in ("drone", "van") else {}

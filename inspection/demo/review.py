@@ -5,6 +5,7 @@ import time
 from django.db import transaction
 
 from inspection import grading
+from inspection.demo import repairs
 from inspection.demo.network import SCRIPT
 from inspection.editing import review, signing
 from inspection.grading import queue
@@ -27,7 +28,11 @@ def run(job: DemoSite) -> None:
         time.sleep(PAUSE_SECONDS)
     is_stuck = Matching.objects.filter(survey__in=earlier, state=Job.State.FAILED).exists()
     with transaction.atomic():
-        if leases.finish(job) and not (is_done or is_stuck):
+        if not leases.finish(job):
+            return
+        if is_done or is_stuck:
+            repairs.arrange(network, job.recipe["works"], by=script)
+        else:
             enqueue(DemoSite(section=job.section, recipe=job.recipe, urgency=job.urgency))
 
 

@@ -49,7 +49,7 @@ def test_bad_input_is_named_at_its_field(make, engineer, fields, field):
 
 
 def test_us_units_are_typed_and_shown_but_metres_are_stored(make, engineer):
-    engineer.post(reverse("account"), {"action": "units", "units": "us"})
+    engineer.post(reverse("account"), {"action": "preferences", "units": "us"})
     page = engineer.get(add(engineer, make.network, "bridge", standard="aashto", length_m=100).url)
     assert Asset.objects.get().length_m == pytest.approx(30.48)
     assert "100\xa0ft" in page.text

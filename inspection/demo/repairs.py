@@ -1,0 +1,24 @@
+"""The demo's work orders and budgets."""
+
+from datetime import date
+from typing import Any
+
+from inspection.editing import works
+from inspection.models import Network, Section, User, WorkOrder
+
+OVERRUN = 1.08
+
+
+def arrange(network: Network, planned: list[dict[str, Any]], *, by: User) -> None:
+    for entry in planned:
+        for section in Section.objects.filter(pk=entry["section"]):
+            _order(section, entry, by)
+
+
+def _order(section: Section, entry: dict[str, Any], by: User) -> None:
+    work = WorkOrder(section=section, assigned_to="Demo contractor", due_on=date.fromisoformat(entry["day"]))
+    for treatment, quantity in works.choices(section):
+        if treatment.name == entry["name"] and not section.work_orders.exists():
+            if entry["is_done"]:
+                work.done_on, work.cost = work.due_on, round(OVERRUN * treatment.cost_of(quantity), -1)
+            works.order(work, treatment.id, by=by)
