@@ -88,7 +88,7 @@ def whole_quantities(
         for basis in ("cracks", "cracked")
     )
     whole = {"cracks": cracks_m, "cracked": min(cracked_m2, section_m2), "section": section_m2}
-    return {basis: float(math.ceil(round(amount, 6))) for basis, amount in whole.items()} | {"each": 1}
+    return {basis: float(max(round(amount), amount > 0)) for basis, amount in whole.items()} | {"each": 1}
 
 
 def _slab_m2(unit: Unit) -> float:

@@ -82,7 +82,7 @@ class AssumptionsForm(forms.ModelForm):
     class Meta:
         model = Assumptions
         fields = [
-            *("years_to_50", "shape", "low_importance", "high_importance", "traffic"),
+            *("years_to_50", "shape", "low_importance", "normal_importance", "high_importance", "traffic"),
             *("level_1", "level_2", "level_3", "level_4"),
         ]
         formfield_callback = _numbers_as_typed

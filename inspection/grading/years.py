@@ -43,7 +43,10 @@ class Year:
 
 
 def by_year(network: Network) -> dict[str, list[Year]]:
-    """The oldest year first. A grade that is only good so far is in no mean index."""
+    """The oldest year first, and this one once something has happened in it.
+
+    A grade that is only good so far is in no mean index.
+    """
     this_year = timezone.localdate().year
     groups = (
         network.conditions.filter(until_year__gt=this_year - SHOWN_YEARS)
@@ -69,7 +72,11 @@ def by_year(network: Network) -> dict[str, list[Year]]:
     for key, year, count, spent in done.annotate(Count("pk"), spent=Sum(Coalesce("cost", "estimate"))):
         if row := years.get(key, {}).get(year):
             row.repairs, row.spent = count, spent
-    return {key: [rows[year] for year in sorted(rows)] for key, rows in sorted(years.items())}
+    surveyed = {group["standard"] for group in groups if group["first_year"] == this_year}
+    return {
+        key: [rows[year] for year in sorted(rows) if year < this_year or key in surveyed or rows[year].repairs]
+        for key, rows in sorted(years.items())
+    }
 
 
 def _add(row: Year, group: dict[str, Any]) -> None:

@@ -72,8 +72,9 @@ class Assumptions(InNetwork):
         validators=between(1, 5),
         help_text=_("1 is a straight line; more falls late and fast."),
     )
-    low_importance = models.FloatField(_("weight of low importance"), default=0.7, validators=between(0.01, 1))
-    high_importance = models.FloatField(_("weight of high importance"), default=1.5, validators=between(1, 100))
+    low_importance = models.FloatField(_("weight of low importance"), default=0.7, validators=between(0.01, 100))
+    normal_importance = models.FloatField(_("weight of normal importance"), default=1, validators=between(0.01, 100))
+    high_importance = models.FloatField(_("weight of high importance"), default=1.5, validators=between(0.01, 100))
     traffic = models.FloatField(
         _("weight added by each tenfold over 1,000 vehicles a day"), default=0.25, validators=between(0, 10)
     )
@@ -105,7 +106,7 @@ class Assumptions(InNetwork):
         return 100, self.level_1, self.level_2, self.level_3, self.level_4
 
     def importance_weight(self, importance: int) -> float:
-        return (self.low_importance, 1.0, self.high_importance)[importance - 1]
+        return (self.low_importance, self.normal_importance, self.high_importance)[importance - 1]
 
     def clean(self) -> None:
         if None not in self.stand_ins and list(self.stand_ins) != sorted(self.stand_ins, reverse=True):

@@ -6,6 +6,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from inspection.condition.decay import NOISE_POINTS
 from inspection.models.conditions import Condition
 from inspection.models.limits import between
 from inspection.models.networks import InNetwork, Network, User
@@ -78,7 +79,8 @@ class WorkOrder(InNetwork):
             return None
         if before.index is None or after.index is None:
             return after.worst_rank < max(before.worst_rank, 2)
-        return round(after.index) > round(before.index)
+        least_gain = -NOISE_POINTS if self.seals else 0  # a sealed fine crack rates as it did before
+        return round(after.index) - round(before.index) > least_gain
 
     @property
     def is_overdue(self) -> bool:

@@ -9,7 +9,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.utils import formats, timezone
+from django.utils import formats
 from django.utils.translation import gettext as _
 
 from inspection import units
@@ -144,10 +144,8 @@ def _card(standard: str, years: list[Year]) -> dict[str, Any]:
     schemes = [scheme for material in table.materials if (scheme := standards.scheme(standard, material))]
     levels = {rank: _(name) for scheme in schemes for rank, name in scheme.level_names.items()}
     lengths = [{(rank, name): each.lengths_m[rank - 1] for rank, name in levels.items()} for each in years]
-    today = timezone.localdate()
-    days = {each.year: min(date(each.year, 12, 31), today) for each in years}
     points = [
-        {"day": days[each.year], "model": sorted(each.models), **series.banded(*each.index_range)}
+        {"day": date(each.year, 12, 31), "model": sorted(each.models), **series.banded(*each.index_range)}
         for each in years
         if each.indexed_m2
     ]

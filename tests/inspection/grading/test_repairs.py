@@ -41,7 +41,7 @@ def figures(page, name):
 
 @pytest.mark.parametrize("units", ["metric", "us"])
 def test_each_cost_and_score_can_be_redone_from_the_page_alone(make, engineer, units):
-    cracked(make, make.asset(importance=3, traffic=24_000), [3])
+    cracked(make, make.asset(importance=3, traffic=24_000), [8] * 14)
     cracked(make, make.asset(length_m=333.3, width_m=6.1, importance=1), [8, 8, 8])
     cracked(make, make.asset("bridge", length_m=31, traffic=5000), [6], mm_per_px=0.1)
     engineer.user.units = units
@@ -66,7 +66,7 @@ def test_cracks_are_scaled_up_to_a_pavement_but_not_to_a_bridge_and_sealed_ones_
 
 
 def test_a_finished_repair_leaves_the_list_shows_in_the_history_and_is_checked(make, engineer):
-    section = cracked(make, widths=[8, 8, 8], days=60)
+    section = cracked(make, widths=[8] * 14, days=60)
     (_, name), treatment = listed()[0], Condition.objects.get().priority.work.treatment
     form = {"choice": treatment.id, "assigned_to": "<b>Crew</b>", "due_on": ago(1)}
     engineer.post(reverse("work-order-add", args=[section.pk]), form)
@@ -83,7 +83,7 @@ def test_a_finished_repair_leaves_the_list_shows_in_the_history_and_is_checked(m
     later = make.survey(section.asset, ago(5))
     make.photo(later, mm_per_px=2)
     assert (WorkOrder.objects.get().has_helped, listed()) == (True, [])
-    make.photo(later, [40] * 9, mm_per_px=2)
+    make.photo(later, [40] * 20, mm_per_px=2)
     assert (WorkOrder.objects.get().has_helped, len(listed())) == (False, 1)
     assert "No better" in engineer.get(reverse("work-orders", args=[make.network.pk])).text
 
@@ -119,7 +119,7 @@ def test_an_urgent_defect_outlasts_a_repair_of_the_cracks(make):
 
 
 def test_an_edited_table_ranks_again_in_the_users_units(make):
-    cracked(make, widths=[8, 8, 8])
+    cracked(make, widths=[8] * 14)
     manager, row = (
         make.member(Role.MANAGER),
         Treatment.objects.get(pk=Condition.objects.get().priority.work.treatment.id),
@@ -187,7 +187,7 @@ def test_the_networks_history_carries_each_section_forward_and_weighs_it_by_area
     years = {year.year: (year.sections, year.index_range[1], year.lengths_m[1]) for year, _ in card["years"]}
     assert years[2020] == pytest.approx((1, first, 2))
     assert years[2021] == years[2022] == pytest.approx((2, first / 4 + 75, 2))
-    assert years[timezone.localdate().year] == pytest.approx((2, last / 4 + 75, 6))
+    assert years[timezone.localdate().year - 1] == pytest.approx((2, last / 4 + 75, 6))
 
 
 def test_the_api_orders_finishes_and_prices(make, engineer):
