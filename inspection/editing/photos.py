@@ -25,6 +25,7 @@ UNMATCHED = {
     "travel_m": None,
     "clash": None,
     "overlapping": "",
+    "carried": {},
 }
 
 

@@ -63,9 +63,9 @@ def record(photo: Photo, cracks: Sequence[GradedCrack], *, by: User, **said: Any
 
 
 def said_of(crack: GradedCrack) -> dict[str, Any]:
-    return (
-        {name: getattr(crack.review, name) for name in SAID} if crack.review else {"verdict": Review.Verdict.ACCEPTED}
-    )
+    if crack.review:
+        return {name: getattr(crack.review, name) for name in SAID}
+    return {"verdict": Review.Verdict.ACCEPTED} | ({"state": Review.State.SEALED} if crack.is_sealed else {})
 
 
 def said_of_all(cracks: Sequence[GradedCrack]) -> dict[str, Any]:
@@ -142,8 +142,26 @@ def mark_reviewed(photo: Photo, *, by: User | None) -> None:
     """That the photo is right as it now stands. With nobody, it goes back to the queue."""
     if by and not (photo.analysis_id and photo.survey_id):
         raise ValidationError(_("A photo is reviewed once it is analysed and filed in a survey."))
+    if by:
+        _confirm_carried(photo, by=by)
     reviewed, at = (Photo.Reviewed.SEEN, timezone.now()) if by else ("", None)
     Photo.objects.filter(pk=photo.pk).update(reviewed=reviewed, reviewed_by=by, reviewed_at=at)
+
+
+def drop_carried(photo: Photo) -> None:
+    Photo.objects.filter(pk=photo.pk).update(carried={}, takes_proposals=False)
+
+
+def _confirm_carried(photo: Photo, *, by: User) -> None:
+    """What was carried over, and not overruled, becomes the decision of whoever has seen it and found it right."""
+    if not photo.carried:
+        return
+    cracks = graded_cracks(photo)
+    record(photo, [each for each in cracks if each.carried == "rejected"], by=by, verdict=Review.Verdict.REJECTED)
+    record(photo, [each for each in cracks if each.carried == "sealed"], by=by)
+    for outline in photo.carried["areas"]:
+        photo.exclusions.create(outline=outline, step=photo.step, by=by)
+    Photo.objects.filter(pk=photo.pk).update(carried={})
 
 
 def _area(outline: list[list[float]]) -> list[list[float]]:

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
@@ -12,8 +12,22 @@ from django.utils.translation import ngettext
 from inspection import grading
 from inspection.grading import queue, regions
 from inspection.grading.surveys import matching_key
-from inspection.models import Analysis, Gap, Job, Network, Photo, Revision, Section, Survey, User
+from inspection.models import (
+    Analysis,
+    Exclusion,
+    Gap,
+    Job,
+    Network,
+    Photo,
+    Review,
+    Revision,
+    Section,
+    Survey,
+    User,
+    WorkOrder,
+)
 from inspection.models.analyses import SECOND_OPINION
+from inspection.models.surveys import SAME_VISIT
 
 SIGNED_FIGURES = (
     *("section__name", "standard", "material", "grade", "band", "index", "gap", "widest_mm", "seen_m2", "extent_m2"),
@@ -45,7 +59,22 @@ def unsettled(survey: Survey) -> str:
             if failed
             else _("Looking for overlapping photos.")
         )
-    return ""
+    return _("Looking for decisions to carry over from earlier surveys.") if _awaits_proposals(survey) else ""
+
+
+def _awaits_proposals(survey: Survey) -> bool:
+    """A comparison that has failed is not waited for."""
+    is_comparing = survey.asset.comparings.filter(state__in=Job.UNFINISHED).exists()
+    if not (is_comparing or survey.comparisons.filter(extra_run__state__in=Job.UNFINISHED).exists()):
+        return False
+    earlier = Photo.objects.filter(survey__asset=survey.asset_id, survey__date__lt=survey.date - SAME_VISIT)
+    decided = Review.objects.filter(Q(verdict=Review.Verdict.REJECTED) | Q(state=Review.State.SEALED))
+    sources = (
+        decided.filter(photo__in=earlier, ended=None),
+        Exclusion.objects.filter(photo__in=earlier, ended=None),
+        WorkOrder.objects.filter(section__asset=survey.asset_id, seals=True, done_on__lt=survey.date),
+    )
+    return queue.waiting(survey.photos.all()).exists() and any(each.exists() for each in sources)
 
 
 def obstacle(survey: Survey, progress: queue.Progress) -> str:

@@ -14,9 +14,11 @@ from detection.results import Quality
 from detection.surface.plane import Region
 from inspection.condition import photo_grades
 from inspection.condition.photo_grades import Measured, Net, Scale
-from inspection.condition.severity import NO_JUDGEMENT, Severity
+from inspection.condition.severity import NO_JUDGEMENT, Judgement, Severity
 from inspection.grading import parts, regions
 from inspection.models import Crack, Photo, Review
+
+SEALED = Judgement(state=Review.State.SEALED.value)
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,7 @@ class GradedCrack:
     measured: Measured
     pattern: str
     severity: Severity | None
+    carried: str = ""  # rejected or sealed, as proposed from an earlier survey
 
     @property
     def review(self) -> Review | None:
@@ -35,8 +38,12 @@ class GradedCrack:
     def status(self) -> str:
         """counted; or else rejected by an engineer, filtered as a look-alike, or outside what the photo counts."""
         if self.measured.rejected:
-            return "rejected" if self.review else "filtered"
+            return "rejected" if self.review or self.carried == "rejected" else "filtered"
         return "counted" if self.measured.counts else "outside"
+
+    @property
+    def is_sealed(self) -> bool:
+        return self.measured.said.state == Review.State.SEALED
 
     @property
     def rank(self) -> int:
@@ -62,7 +69,9 @@ def graded_cracks(photo: Photo, *, with_lines: bool = True, region: Region | Non
         return []
     region = regions.counted_region(photo) if region is None else region
     traces, shares = _traces(photo, region, with_lines)
-    measured = [_measured(photo, trace, part) for trace, part in zip(traces, shares, strict=True)]
+    proposed = {number: what for what in ("rejected", "sealed") for number in photo.carried_numbers(what)}
+    carried = [proposed.get(trace.number, "") if isinstance(trace, Crack) else "" for trace in traces]
+    measured = [_measured(photo, *each) for each in zip(traces, shares, carried, strict=True)]
     nets = nets_of(photo, region)
 
     severities: list[Severity | None] = [None] * len(traces)
@@ -80,8 +89,9 @@ def graded_cracks(photo: Photo, *, with_lines: bool = True, region: Region | Non
             each,
             str(net_patterns.get(each.net) or linear_pattern(part.direction_deg, axis_deg=-photo.rotation_deg)),
             severity,
+            what,
         )
-        for trace, part, each, severity in zip(traces, shares, measured, severities, strict=True)
+        for trace, part, each, severity, what in zip(traces, shares, measured, severities, carried, strict=True)
     ]
 
 
@@ -130,7 +140,7 @@ def net_holding(points: list[list[float]], nets: list[dict]) -> int | None:
     return next((index for index, part in enumerate(inside) if part.length > 0.9 * line.length), None)
 
 
-def _measured(photo: Photo, trace: Crack | Review, part: parts.Part) -> Measured:
+def _measured(photo: Photo, trace: Crack | Review, part: parts.Part, carried: str) -> Measured:
     review = trace if isinstance(trace, Review) else None
     return Measured(
         part.length_px,
@@ -142,7 +152,7 @@ def _measured(photo: Photo, trace: Crack | Review, part: parts.Part) -> Measured
         1 if review or photo.reviewed == Photo.Reviewed.SEEN else trace.confidence,
         rejected=trace.verdict == Review.Verdict.REJECTED
         if isinstance(trace, Review)
-        else trace.lookalike and photo.filtered,
+        else carried == "rejected" or (trace.lookalike and photo.filtered),
         gauge_width_mm=review.gauge_width_mm if review else None,
-        said=review.judgement if review else NO_JUDGEMENT,
+        said=review.judgement if review else SEALED if carried == "sealed" else NO_JUDGEMENT,
     )

@@ -27,7 +27,7 @@ SLIVER_SHARE = 0.001
 DERIVED = (
     *("standard", "material", "filtered", "gap", "crack_count", "worst_rank", "worst_level", "widest_mm", "to_check"),
     *("may_spall", "urgent", "seen_m2", "bookings", "sketch", "disputes", "review_order", "region_key", "footprint"),
-    *("centre_m", "cells", "grading_key", "counted_share", "reviewed", "reviewed_by", "reviewed_at"),
+    *("centre_m", "cells", "grading_key", "counted_share", "reviewed", "reviewed_by", "reviewed_at", "trace_key"),
 )
 
 
@@ -62,6 +62,8 @@ def summarise_photo(photo: Photo) -> None:
     photo.region_key = (
         regions.key_of(own.wkb, photo.mm_per_px, placing, photo.analysis.quality) if photo.analysis else ""
     )
+    decided = [each.review.pk for each in found if each.review], sorted(photo.carried.items()), photo.takes_proposals
+    photo.trace_key = regions.key_of(photo.analysis_id, photo.grading_key, photo.scale_uncertainty, region.wkb, decided)
     _quantify(photo, found, region)
     photo.save(update_fields=["stale", *DERIVED])
 

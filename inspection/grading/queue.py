@@ -22,7 +22,7 @@ class Reason(IntEnum):
 def reason_for(photo: Photo) -> Reason:
     if any(photo.disputes.values()):
         return Reason.DISPUTED
-    if photo.to_check or photo.outline_needs_a_look:
+    if photo.to_check or photo.outline_needs_a_look or photo.carried:
         return Reason.DOUBTFUL
     return Reason.SEVERE if photo.worst_rank > 1 else Reason.ROUTINE
 

@@ -37,9 +37,14 @@ def counted_region(photo: Photo, own: Region | None = None) -> Region:
     region = own_region(photo) if own is None else own
     if photo.covered:
         region = plane.polygonal(region - plane.polygonal(shape(photo.covered)))
-    for outline in photo.exclusions.filter(ended=None).values_list("outline", flat=True):
+    for outline in excluded(photo):
         region = plane.polygonal(region - polygon(outline))
     return region
+
+
+def excluded(photo: Photo) -> list[list[list[float]]]:
+    """The engineer's outlines, and those carried over from an earlier survey."""
+    return [*photo.exclusions.filter(ended=None).values_list("outline", flat=True), *photo.carried.get("areas", ())]
 
 
 def is_whole(photo: Photo, region: Region) -> bool:

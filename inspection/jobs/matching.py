@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from datetime import date, time
 
-from django.core.files.storage import default_storage
 from django.db import transaction
 
 from detection.surface import matching
 from inspection import grading
 from inspection.grading.sharing import share_out
 from inspection.grading.surveys import UNMATCHED_KEY, matching_key
-from inspection.jobs import leases
+from inspection.jobs import leases, pictures
 from inspection.models import Matching, Overlap, Photo, Review, Survey
 
 NEW_AT_ONCE = 150  # the rest wait for the next job, so that fresh uploads get their turn
@@ -53,14 +52,9 @@ def _register(survey: Survey, photos: Sequence[Photo]) -> bool:
     later = {photo.pk for photo in waiting[NEW_AT_ONCE:]}
     photos = [photo for photo in photos if photo.pk not in later]
     new = [index for index, photo in enumerate(photos) if photo.matched_in_id != survey.pk]
-    features = [_features(photo) for photo in photos] if new else []
+    features = [pictures.features(photo) for photo in photos] if new else []
     for i, j in matching.likely_pairs(features, new) if new else ():
         if (matrix := matching.register(features[i], features[j])) is not None:
             Overlap.objects.get_or_create(first=photos[i], second=photos[j], defaults={"matrix": matrix.tolist()})
     survey.photos.filter(pk__in=[photos[index].pk for index in new]).update(matched_in=survey)
     return not later
-
-
-def _features(photo: Photo) -> matching.Features:
-    with default_storage.open(photo.features_path) as file:
-        return matching.Features.from_bytes(file.read())

@@ -9,6 +9,7 @@ from django.core.files.storage import default_storage
 
 from detection import photos
 from detection.results import Findings, Pixels
+from detection.surface.features import Features
 from inspection import photo_files
 from inspection.models import Analysis, Photo
 from inspection.photo_files import TILE_PX
@@ -22,6 +23,11 @@ _MASK_BGRA = (0, 94, 255, 255)
 def original(photo: Photo) -> Pixels:
     with default_storage.open(photo.original_path) as file:
         return photos.decode(cast(BinaryIO, file))
+
+
+def features(photo: Photo) -> Features:
+    with default_storage.open(photo.features_path) as file:
+        return Features.from_bytes(file.read())
 
 
 def store_map(analysis: Analysis, findings: Findings) -> None:

@@ -11,7 +11,7 @@ from django.db.models import Q
 
 from detection.projections import project
 from detection.results import Findings
-from inspection import grading
+from inspection import grading, growth
 from inspection.editing import runs, scales
 from inspection.editing.drawing import trace_fields
 from inspection.jobs import leases
@@ -46,6 +46,7 @@ def store(
             _adopt(photo, analysis, len(cracks))
         if analysis.counts or analysis.method == SECOND_OPINION:
             grading.mark_stale(Photo.objects.filter(pk=photo.pk))
+        growth.run_ended(analysis)
         Network.changed(photo.network_id)
 
 

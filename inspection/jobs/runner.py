@@ -12,20 +12,23 @@ from django.utils.translation import gettext as _
 
 from detection.photos import UnreadablePhotoError
 from detection.training.labelled import UnusableSetError
-from inspection import grading
+from inspection import grading, growth
 from inspection.jobs import gpu, leases
 from inspection.jobs.waking import wake
 from inspection.models import Analysis, DemoSite, Job, Matching, ModelVersion, Network, Photo, Survey
+from inspection.models.growth import Comparing
 
 # By name, so that only a worker imports what analyses a photo.
 HANDLERS: dict[type[Job], str] = {
     Analysis: "inspection.jobs.analysis.run",
     Matching: "inspection.jobs.matching.run",
+    Comparing: "inspection.jobs.comparing.run",
     ModelVersion: "inspection.learning.training.run",
     DemoSite: "inspection.demo.photos.run",
 }
 SHIFT_SECONDS = 60
 RETRY_MATCHING_AFTER = timedelta(minutes=5)
+RETRIES_AT_ONCE = 20
 logger = logging.getLogger(__name__)
 
 
@@ -50,7 +53,11 @@ def sweep() -> None:
         for job in leases.expired(model):
             _fail(job, _("Its worker stopped, perhaps for lack of memory."), retry=True)
     with transaction.atomic():
-        failed = Matching.objects.filter(state=Job.State.FAILED, finished_at__lt=timezone.now() - RETRY_MATCHING_AFTER)
+        due = {"state": Job.State.FAILED, "finished_at__lt": timezone.now() - RETRY_MATCHING_AFTER}
+        for comparing in Comparing.objects.filter(**due)[:RETRIES_AT_ONCE]:
+            comparing.delete()
+            growth.keep_current(comparing.asset)
+        failed = Matching.objects.filter(**due)
         Survey.objects.filter(matchings__in=failed, is_signed=False).update(stale=True)
         failed.delete()
     for queue, workers in {"cpu": settings.WORKERS, "gpu": gpu.alive().count(), "train": 1}.items():
@@ -90,4 +97,5 @@ def _fail(job: Job, cause: str, *, retry: bool) -> None:
             Network.changed(job.owner.pk)
             if isinstance(job, Analysis):
                 grading.mark_stale(Photo.objects.filter(pk=job.photo_id))
+                growth.run_ended(job)
     grading.catch_up()

@@ -91,6 +91,25 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Comparison',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('searched', models.JSONField(default=dict)),
+                ('key', models.CharField(blank=True, max_length=8)),
+                ('outcome', models.CharField(choices=[('waiting', 'Being compared'), ('compared', 'Compared'), ('unmatched', 'No earlier photo of the spot was recognised'), ('renewed', 'Not recognised, after a repair that changed the surface'), ('poor', 'One of the two photos is too poor to compare'), ('other_model', 'Analysed by different models, so not comparable'), ('spare', 'Nothing counts in the photo'), ('failed', 'The comparison failed')], default='waiting', max_length=12)),
+                ('pairings', models.JSONField(default=list)),
+                ('proposals', models.JSONField(default=dict)),
+                ('is_tallied', models.BooleanField(default=False)),
+                ('counts', models.JSONField(default=dict)),
+                ('growing', models.PositiveIntegerField(default=0)),
+                ('repaired', models.PositiveIntegerField(default=0)),
+                ('extra_run', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='inspection.analysis')),
+            ],
+            options={
+                'ordering': ['-growing', '-repaired', 'outcome', 'photo_id'],
+            },
+        ),
+        migrations.CreateModel(
             name='Crack',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -285,6 +304,8 @@ class Migration(migrations.Migration):
                 ('undo_floor', models.PositiveIntegerField(default=0)),
                 ('reviewed', models.CharField(blank=True, choices=[('seen', 'Reviewed'), ('batch', 'Accepted with the rest, unseen')], max_length=5)),
                 ('reviewed_at', models.DateTimeField(null=True)),
+                ('carried', models.JSONField(default=dict)),
+                ('takes_proposals', models.BooleanField(default=True)),
                 ('precedence', models.PositiveIntegerField(null=True)),
                 ('covered', models.JSONField(null=True)),
                 ('travel_m', models.FloatField(null=True)),
@@ -298,6 +319,7 @@ class Migration(migrations.Migration):
                 ('grading_key', models.CharField(blank=True, max_length=8)),
                 ('counted_share', models.FloatField(default=1)),
                 ('region_key', models.CharField(blank=True, max_length=8)),
+                ('trace_key', models.CharField(blank=True, max_length=8)),
                 ('footprint', models.JSONField(null=True)),
                 ('centre_m', models.FloatField(null=True)),
                 ('cells', models.JSONField(default=list)),
@@ -322,6 +344,17 @@ class Migration(migrations.Migration):
             options={
                 'ordering': ['pk'],
             },
+        ),
+        migrations.CreateModel(
+            name='Pairing',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('is_tried', models.BooleanField(default=False)),
+                ('matrix', models.JSONField(null=True)),
+                ('share', models.FloatField(default=0)),
+                ('after', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='inspection.photo')),
+                ('before', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='inspection.photo')),
+            ],
         ),
         migrations.CreateModel(
             name='Overlap',
@@ -364,6 +397,46 @@ class Migration(migrations.Migration):
             options={
                 'abstract': False,
             },
+        ),
+        migrations.CreateModel(
+            name='CrackChange',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('change', models.CharField(choices=[('grown', 'Grown'), ('new', 'New'), ('repaired', 'Repaired'), ('unchanged', 'Unchanged'), ('not_seen', 'Not seen')], max_length=9)),
+                ('numbers', models.JSONField()),
+                ('sources', models.JSONField()),
+                ('lines', models.JSONField()),
+                ('earlier_lines', models.JSONField()),
+                ('added', models.JSONField(default=list)),
+                ('added_px', models.FloatField(default=0)),
+                ('widened_px', models.FloatField(default=0)),
+                ('widened_error_px', models.FloatField(default=0)),
+                ('added_mm', models.FloatField(null=True)),
+                ('added_error_mm', models.FloatField(null=True)),
+                ('widened_mm', models.FloatField(null=True)),
+                ('widened_error_mm', models.FloatField(null=True)),
+                ('before', models.JSONField(null=True)),
+                ('after', models.JSONField(null=True)),
+                ('was_rejected', models.BooleanField(default=False)),
+                ('beyond', models.JSONField(default=list)),
+                ('is_counted', models.BooleanField(default=True)),
+                ('comparison', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='changes', to='inspection.comparison')),
+                ('overruled_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('earlier', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='inspection.photo')),
+            ],
+            options={
+                'ordering': ['pk'],
+            },
+        ),
+        migrations.AddField(
+            model_name='comparison',
+            name='earlier',
+            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='inspection.photo'),
+        ),
+        migrations.AddField(
+            model_name='comparison',
+            name='photo',
+            field=models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='comparison', to='inspection.photo'),
         ),
         migrations.AddField(
             model_name='analysis',
@@ -529,6 +602,18 @@ class Migration(migrations.Migration):
             field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='photos', to='inspection.survey'),
         ),
         migrations.CreateModel(
+            name='Overruling',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('number', models.PositiveIntegerField()),
+                ('at', models.DateTimeField(auto_now_add=True)),
+                ('analysis', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='inspection.analysis')),
+                ('by', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('photo', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='overrulings', to='inspection.photo')),
+                ('since', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='inspection.survey')),
+            ],
+        ),
+        migrations.CreateModel(
             name='Matching',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -588,6 +673,11 @@ class Migration(migrations.Migration):
                 ('survey', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='conditions', to='inspection.survey')),
             ],
         ),
+        migrations.AddField(
+            model_name='comparison',
+            name='survey',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='comparisons', to='inspection.survey'),
+        ),
         migrations.CreateModel(
             name='Treatment',
             fields=[
@@ -638,6 +728,33 @@ class Migration(migrations.Migration):
                 'ordering': [models.OrderBy(models.F('done_on'), descending=True, nulls_first=True), models.OrderBy(models.F('due_on'), nulls_last=True), 'pk'],
             },
         ),
+        migrations.AddField(
+            model_name='comparison',
+            name='repair',
+            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='inspection.workorder'),
+        ),
+        migrations.CreateModel(
+            name='Comparing',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('state', models.CharField(choices=[('queued', 'Waiting'), ('running', 'Running'), ('done', 'Done'), ('failed', 'Failed')], default='queued', max_length=7)),
+                ('queue', models.CharField(default='cpu', max_length=10)),
+                ('urgency', models.PositiveSmallIntegerField(default=0)),
+                ('attempts', models.PositiveSmallIntegerField(default=0)),
+                ('lease', models.UUIDField(null=True)),
+                ('lease_ends_at', models.DateTimeField(null=True)),
+                ('worker', models.CharField(blank=True, max_length=100)),
+                ('error', models.TextField(blank=True)),
+                ('queued_at', models.DateTimeField(auto_now_add=True)),
+                ('finished_at', models.DateTimeField(null=True)),
+                ('again', models.BooleanField(default=False)),
+                ('asset', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='comparings', to='inspection.asset')),
+            ],
+            options={
+                'abstract': False,
+                'indexes': [models.Index(fields=['state', 'queue', 'urgency', 'id'], name='comparing_claim_order')],
+            },
+        ),
         migrations.AddIndex(
             model_name='modelversion',
             index=models.Index(fields=['state', 'queue', 'urgency', 'id'], name='modelversion_claim_order'),
@@ -661,6 +778,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='notice',
             constraint=models.UniqueConstraint(fields=('user', 'key'), name='one_notice_each'),
+        ),
+        migrations.AddConstraint(
+            model_name='pairing',
+            constraint=models.UniqueConstraint(fields=('after', 'before'), name='one_pairing_per_pair'),
         ),
         migrations.AddConstraint(
             model_name='overlap',

@@ -70,6 +70,10 @@ class Photo(Scaled):
     reviewed_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     reviewed_at = models.DateTimeField(null=True)
 
+    # Carried over from an earlier survey, until the review confirms it: see inspection.growth.proposals.
+    carried = models.JSONField(default=dict)
+    takes_proposals = models.BooleanField(default=True)  # until an engineer drops them
+
     # Set by the survey's matching.
     matched_in = models.ForeignKey(Survey, models.SET_NULL, null=True, related_name="+")
     precedence = models.PositiveIntegerField(null=True)  # of two that show a spot, the lower counts it
@@ -88,6 +92,7 @@ class Photo(Scaled):
     grading_key = models.CharField(max_length=8, blank=True)  # of its scale, standard and filter
     counted_share = models.FloatField(default=1)  # of its pixels
     region_key = models.CharField(max_length=8, blank=True)  # changes with whatever its survey's matching depends on
+    trace_key = models.CharField(max_length=8, blank=True)  # and this with whatever its comparison depends on
     footprint = models.JSONField(null=True)  # GeoJSON, (station, offset): the surface that it counts for
     centre_m = models.FloatField(null=True)  # the footprint's station
     cells = models.JSONField(default=list)  # sightings of slabs, or element states
@@ -152,6 +157,10 @@ class Photo(Scaled):
     def outline_needs_a_look(self) -> bool:
         """The road finder has cut off part of a photo that no forward-looking rig took."""
         return self.outline is not None and not (self.outline_by_id or self.spacing_m) and self.counted_share < 0.99
+
+    def carried_numbers(self, what: str) -> list[int]:
+        """Of the lines that are proposed as `rejected` or `sealed`."""
+        return list(self.carried[what]) if self.carried and self.carried["analysis"] == self.analysis_id else []
 
     @property
     def is_frozen(self) -> bool:

@@ -87,7 +87,7 @@ SETTINGS: dict[str, Callable[[Photo, Any], dict[str, Any]]] = {
 }
 DECISIONS = (
     *("accept", "reject", "judge", "draw", "redraw", "split", "merge", "exclude", "outline", "no-outline"),
-    *("defect", "withdraw", "overlap", "undo", "correct", "reopen"),
+    *("defect", "withdraw", "overlap", "undo", "correct", "reopen", "drop-carried"),
 )
 
 
@@ -122,6 +122,7 @@ def _decide(request: HttpRequest, photo: Photo, action: str) -> str:
         "defect": lambda: review.log_defect(photo, by=by, **cleaned(review_forms.DefectForm(data))),
         "withdraw": lambda: review.withdraw(photo, **cleaned(review_forms.WithdrawalForm(data))),
         "overlap": lambda: write(Photo.objects.filter(pk=photo.pk), **cleaned(OverlapForm(data))),
+        "drop-carried": lambda: review.drop_carried(photo),
         "undo": lambda: review.undo(photo, by=by),
         "correct": lambda: review.mark_reviewed(photo, by=by),
         "reopen": lambda: review.mark_reviewed(photo, by=None),

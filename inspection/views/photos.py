@@ -14,8 +14,10 @@ from inspection.forms.review import DefectForm, JudgementForm
 from inspection.forms.scales import CameraForm, CornersForm, RigForm, ScaleForm, SourceForm, TwoPointForm
 from inspection.grading import queue, regions
 from inspection.grading.cracks import GradedCrack, graded_cracks
+from inspection.growth import history
 from inspection.models import Job, Photo, Role
 from inspection.models.analyses import SECOND_OPINION
+from inspection.models.growth import Comparison
 from inspection.views import photo_actions, viewer
 from inspection.views.pages import page
 from inspection.views.tables import CrackTable
@@ -65,7 +67,10 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         can_undo=review.last_step(photo) is not None,
         exclusions=photo.exclusions.filter(ended=None).select_related("by"),
         defects=photo.defects.filter(ended=None).select_related("by"),
-        other_times=_same_spot(photo),
+        other_times=history.same_spot(photo) or _same_spot(photo),
+        comparison=Comparison.objects.filter(photo=photo).select_related("earlier__survey").first(),
+        carried={what: [e.crack.number for e in cracks if e.carried == what] for what in ("rejected", "sealed")},
+        crack_history=history.of_crack(photo, selection[0].crack.number) if len(selection) == 1 else [],
         forms=_forms(photo, selection),
     )
 
@@ -95,7 +100,7 @@ def _forms(photo: Photo, selection: list[GradedCrack]) -> dict[str, Any]:
 
 
 def _same_spot(photo: Photo) -> list[Photo]:
-    """From each other survey, the photo that is placed nearest, if it shows about the same spot."""
+    """For a photo that matches none: from each other survey, the one that is placed nearest, if that is near."""
     if photo.station_m is None or photo.section is None:
         return []
     station_m, reach_m = photo.station_m, max(SAME_SPOT_M, max(photo.size_mm or (0,)) / 2000)

@@ -21,6 +21,7 @@ from inspection.forms.assets import SurveyForm
 from inspection.forms.photos import FilingForm, SectionChoiceForm, SelectionForm
 from inspection.forms.review import RunForm
 from inspection.forms.scales import ScaleForm, SourceForm
+from inspection.growth import listing
 from inspection.models import Asset, Gap, Network, Photo, Role, Survey
 from inspection.views import methods, review
 from inspection.views.pages import cleaned, errors_as_messages, form_page, page, posted
@@ -48,6 +49,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         loose=survey.photos.filter(section=None).count() if sections else 0,
         skipped=survey.skipped_files.all(),
         frozen=survey.is_signed,
+        growth=listing.summary(survey),
         runs=methods.runs_of(survey),
         **review.context(survey),
         **_grid(request, survey.owner, listed),

@@ -11,7 +11,7 @@ from inspection.grading import regions
 from inspection.grading.cracks import GradedCrack
 from inspection.models import Analysis, Photo
 
-MARKS = {"rejected": "x", "filtered": "f", "outside": "o"}
+MARKS = {"rejected": "x", "filtered": "f", "outside": "o", "carried": "c"}
 
 
 def settings(
@@ -24,16 +24,11 @@ def settings(
     upcoming: Photo | None,
 ) -> dict[str, Any]:
     """`marks` has a character for each crack number: its rank, one of MARKS, or a dash if there is no such crack."""
-    length, width, mm = units.length(), units.width(), None if photo.is_tilted else photo.mm_per_px
-    marks = {each.crack.number: MARKS.get(each.status) or str(each.rank) for each in cracks}
+    marks = {each.crack.number: _mark(each) for each in cracks}
     of_run = photo.analysis.crack_count if photo.analysis else 0
     rings = shapely.get_rings(shapely.get_parts(region))
     return {
-        "width": photo.width_px,
-        "height": photo.height_px,
-        "tileSize": photo_files.TILE_PX,
-        "topLevel": photo_files.top_level(photo),
-        "tiles": reverse("tile", args=[photo.pk, 0, 0, 0]).removesuffix("0/0_0.jpg"),
+        **tiling(photo),
         "lines": reverse("lines", args=[photo.analysis_id]) if photo.analysis_id else None,
         "drawn": {each.crack.number: each.crack.points for each in cracks if each.crack.number > of_run},
         "marks": "".join(marks.get(number, "-") for number in range(1, max(marks, default=0) + 1)),
@@ -45,9 +40,29 @@ def settings(
         "heat": opinion and reverse("picture", args=[opinion.pk]),
         "score": reverse("box-score", args=[photo.pk]),
         "selected": [each.crack.number for each in selection],
-        "units": [(length.symbol, mm / 1000 / length.size), (width.symbol, mm / width.size)] if mm else [("px", 1)],
+        "units": scale_units(photo),
         "upcoming": _first_files(upcoming) if upcoming else [],
     }
+
+
+def tiling(photo: Photo) -> dict[str, Any]:
+    return {
+        "width": photo.width_px,
+        "height": photo.height_px,
+        "tileSize": photo_files.TILE_PX,
+        "topLevel": photo_files.top_level(photo),
+        "tiles": reverse("tile", args=[photo.pk, 0, 0, 0]).removesuffix("0/0_0.jpg"),
+    }
+
+
+def scale_units(photo: Photo) -> list[tuple[str, float]]:
+    """For the scale bar: each unit, and how much of it a pixel is."""
+    length, width, mm = units.length(), units.width(), None if photo.is_tilted else photo.mm_per_px
+    return [(length.symbol, mm / 1000 / length.size), (width.symbol, mm / width.size)] if mm else [("px", 1)]
+
+
+def _mark(crack: GradedCrack) -> str:
+    return MARKS.get("carried" if crack.carried == "rejected" else crack.status) or str(crack.rank)
 
 
 def _first_files(photo: Photo) -> list[str]:

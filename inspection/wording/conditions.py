@@ -65,6 +65,8 @@ def review_reason(photo: Photo) -> str:
         )
     if photo.to_check:
         reasons.append(to_check(photo.to_check))
+    if photo.carried:
+        reasons.append(_("Check what is carried over from an earlier survey."))
     if photo.outline_needs_a_look:
         reasons.append(_("Check the road finder's outline."))
     if photo.worst_rank > 1 and not reasons:

@@ -2,9 +2,9 @@
 import { distanceToSegment, roundStep, tone } from "./dom.js";
 
 const MARKER = "#ffc23d";
-const UNCOUNTED = { x: ["#c9d1db", 1.5, [2, 5]], f: ["#ffe066", 2, [6, 5]], o: ["#ffffffa0", 1.2] };
+const UNCOUNTED = { x: ["#c9d1db", 1.5, [2, 5]], f: ["#ffe066", 2, [6, 5]], c: ["#5ff2c8", 2, [6, 5]], o: ["#ffffffa0", 1.2] };
 
-function pathOf(lines, { closed = false } = {}) {
+export function pathOf(lines, { closed = false } = {}) {
   const path = new Path2D();
   for (const points of lines) {
     points.forEach(([x, y], index) => (index ? path.lineTo(x, y) : path.moveTo(x, y)));
@@ -31,7 +31,7 @@ export class CrackOverlay {
     const numbered = [...marks].map((mark, index) => [index + 1, drawn[index + 1] ?? cracks[index], mark]).filter(([, , mark]) => mark !== "-");
     this.lines = new Map(numbered);
     this.nets = pathOf(nets, { closed: true });
-    this.paths = new Map([..."oxf01234"].map((kind) => [kind, pathOf(numbered.filter(([, , mark]) => mark === kind).map(([, points]) => points))]));
+    this.paths = new Map([..."oxfc01234"].map((kind) => [kind, pathOf(numbered.filter(([, , mark]) => mark === kind).map(([, points]) => points))]));
   }
 
   /** The number of the nearest crack within `reach`, or null. */
@@ -46,7 +46,8 @@ export class CrackOverlay {
     return found;
   }
 
-  draw({ origin, zoom, width, height, region, outline, missed, highlighted, sketch, units }) {
+  /** Clears the canvas, and leaves the pen in the screen's pixels. */
+  begin({ origin, zoom }) {
     const { canvas } = this;
     const ratio = devicePixelRatio;
     [canvas.width, canvas.height] = [canvas.clientWidth * ratio, canvas.clientHeight * ratio];
@@ -55,7 +56,15 @@ export class CrackOverlay {
       pen.setLineDash(dashes.map((each) => each / zoom));
       Object.assign(pen, { strokeStyle: colour, lineWidth: thickness / zoom }).stroke(path);
     };
-    pen.setTransform(zoom * ratio, 0, 0, zoom * ratio, origin.x * ratio, origin.y * ratio);
+    const onPhoto = () => pen.setTransform(zoom * ratio, 0, 0, zoom * ratio, origin.x * ratio, origin.y * ratio);
+    const onScreen = () => pen.setTransform(ratio, 0, 0, ratio, 0, 0);
+    onScreen();
+    return { pen, stroke, onPhoto, onScreen };
+  }
+
+  draw({ origin, zoom, width, height, region, outline, missed, highlighted, sketch, units }) {
+    const { pen, stroke, onPhoto, onScreen } = this.begin({ origin, zoom });
+    onPhoto();
     if (this.heat.complete && this.heat.naturalWidth) pen.drawImage(this.heat, -0.5, -0.5, width, height);
     if (this.shown.cracks && this.nets) {
       stroke(this.nets, "#ffffffb0", 1, [5, 5]);
@@ -71,7 +80,7 @@ export class CrackOverlay {
       stroke(handles, "#17222f", 12);
       stroke(handles, MARKER, 8);
     }
-    pen.setTransform(ratio, 0, 0, ratio, 0, 0);
+    onScreen();
     this.drawScaleBar(pen, zoom, units);
   }
 

@@ -1,30 +1,19 @@
 // The deep-zoom viewer, linked to the table of cracks. The selected cracks are part of the page's address.
 import { boxCorners, CrackOverlay } from "./crack-overlay.js";
-import { Widget } from "./dom.js";
+import { DeepZoom } from "./deep-zoom.js";
 import { refresh } from "./live.js";
 import { Tool } from "./photo-tools.js";
 import { listen } from "./review-keys.js";
 
 const REACH_PX = 12;
-const LEAST_FRAME_PX = 500;
 
-class PhotoViewer extends Widget {
+class PhotoViewer extends DeepZoom {
   static observedAttributes = ["data-view"];
 
   start() {
     this.overlay = new CrackOverlay(this.querySelector(":scope > canvas"));
     this.overlay.heat.onload = () => this.draw();
-    this.viewer = OpenSeadragon({
-      element: this.querySelector(".picture"),
-      drawer: "canvas",
-      showNavigationControl: false,
-      maxZoomPixelRatio: 8,
-      minZoomImageRatio: 1,
-      visibilityRatio: 1,
-      animationTime: 0.3,
-      zoomPerScroll: 1.35,
-      gestureSettingsMouse: { clickToZoom: false, dblClickToZoom: false },
-    });
+    super.start();
     const on = (name, handler) => this.viewer.addHandler(name, (event) => (handler(event), this.draw()));
     on("update-viewport", () => {});
     on("tile-loaded", () => (this.hasPixels = true));
@@ -56,23 +45,15 @@ class PhotoViewer extends Widget {
   }
 
   open() {
-    const { width, height, tileSize, topLevel, tiles } = this.view;
     this.hasPixels = this.hasLines = false;
     this.overlay.shown.cracks = true;
     this.overlay.set({ cracks: [], nets: [] }, { marks: "", drawn: {} });
-    this.viewer.open({ width, height, tileSize, minLevel: 0, maxLevel: topLevel, getTileUrl: (level, x, y) => `${tiles}${level}/${x}_${y}.jpg` });
+    super.open();
     this.useTool(null);
   }
 
   get isShowing() {
     return this.hasPixels && this.hasLines;
-  }
-
-  /** Where the centre of the photo's first pixel is on screen, and screen pixels per photo pixel. */
-  get frame() {
-    const { viewport } = this.viewer;
-    const origin = viewport.pixelFromPointNoRotate(new OpenSeadragon.Point(0.5 / this.view.width, 0.5 / this.view.width), true);
-    return { origin, zoom: (viewport.getZoom(true) * viewport.getContainerSize().x) / this.view.width };
   }
 
   draw() {
@@ -85,12 +66,6 @@ class PhotoViewer extends Widget {
   pointer({ clientX, clientY }) {
     const { left, top } = this.getBoundingClientRect();
     return { x: clientX - left, y: clientY - top };
-  }
-
-  inPhoto({ x, y }) {
-    const { origin, zoom } = this.frame;
-    const within = (value, side) => Math.round(Math.max(-0.5, Math.min(value, side - 0.5)) * 10) / 10;
-    return [within((x - origin.x) / zoom, this.view.width), within((y - origin.y) / zoom, this.view.height)];
   }
 
   crackAt(position) {
@@ -134,21 +109,6 @@ class PhotoViewer extends Widget {
     if (next) this.select(next, { add, zoomTo: true });
   }
 
-  zoomBy(factor, position) {
-    const { viewport } = this.viewer;
-    viewport.zoomBy(factor, position && viewport.pointFromPixel(position, true)).applyConstraints();
-  }
-
-  zoomTo(points) {
-    const [[left, width], [top, height]] = [0, 1].map((axis) => {
-      const values = points.map((point) => point[axis]);
-      const [low, high] = [Math.min(...values), Math.max(...values)];
-      const size = Math.max((high - low) * 1.2, LEAST_FRAME_PX);
-      return [(low + high - size) / 2, size];
-    });
-    this.viewer.viewport.fitBoundsWithConstraints(this.viewer.viewport.imageToViewportRectangle(left, top, width, height));
-  }
-
   /** The page's rows and buttons show the viewer's state. */
   markPage({ reveal = false } = {}) {
     for (const row of document.querySelectorAll("[data-crack]")) row.ariaCurrent = this.selected.includes(Number(row.dataset.crack)) ? "true" : null;
@@ -181,9 +141,7 @@ class PhotoViewer extends Widget {
     document.activeElement.blur();
     const { do: action, show, tool, box, select, crack } = control.dataset;
     const actions = {
-      in: () => this.zoomBy(1.6),
-      out: () => this.zoomBy(1 / 1.6),
-      fit: () => this.viewer.viewport.goHome(),
+      ...this.zoomActions,
       finish: () => this.tool.finish(),
       cancel: () => this.useTool(null),
     };

@@ -9,6 +9,7 @@ from inspection.demo import network as demo
 from inspection.editing import deletion
 from inspection.jobs import processes
 from inspection.models import Analysis, DemoSite, Gap, Job, Matching, Network
+from inspection.models.growth import Comparing
 
 
 class Command(BaseCommand):
@@ -36,6 +37,7 @@ class Command(BaseCommand):
                 sites.filter(state__in=Job.UNFINISHED).exists()
                 or Analysis.objects.filter(photo__network=network, state__in=Job.UNFINISHED).exists()
                 or Matching.objects.filter(survey__asset__network=network, state__in=Job.UNFINISHED).exists()
+                or Comparing.objects.filter(asset__network=network, state__in=Job.UNFINISHED).exists()
                 or network.assets.filter(surveys__stale=True).exists()
             ):
                 if self.stdout.isatty():

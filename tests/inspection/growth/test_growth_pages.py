@@ -1,0 +1,55 @@
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
+
+from inspection.models import Role
+from inspection.models.growth import CrackChange
+
+
+def test_the_list_has_changes_first_says_what_was_not_compared_and_takes_no_more_queries(road, crew):
+    road.visit(2022, 0.3)
+    survey = road.visit(2023, 1, seed=4).survey
+    grown = road.visit(2023, 1, survey=survey)
+    url = reverse("survey-growth", args=[survey.pk])
+    crew.get(url)
+    with CaptureQueriesContext(connection) as few:
+        crew.get(url)
+    count = len(few)
+    road.visit(2023, 1, seed=5, survey=survey)
+    with CaptureQueriesContext(connection) as more:
+        shown = crew.get(url)
+    assert len(more) == count
+    assert shown.context["comparisons"][0].photo == grown
+    assert "1 of 3 photos compared" in shown.text
+    assert "was recognised: <strong>2</strong>" in shown.text
+    assert len(crew.get(url, {"show": "grown", "section": road.section.pk}).context["comparisons"]) == 1
+    assert len(crew.get(url, {"show": "apart"}).context["comparisons"]) == 2
+
+
+def test_growth_is_in_pixels_without_a_scale(road, crew):
+    road.visit(2022, 0.3)
+    after = road.visit(2023, 1, mm_per_px=None)
+    assert "px longer" in crew.get(after.comparison.get_absolute_url()).text
+    assert "Its history" in crew.get(after.get_absolute_url(), {"crack": 1}).text
+
+
+def test_only_an_engineer_overrules_growth_and_can_take_that_back(road, crew, engineer):
+    road.visit(2022, 0.3)
+    after = road.visit(2023, 1)
+    url, said = after.comparison.get_absolute_url(), {"change": CrackChange.objects.get(change="grown").pk}
+    assert crew.post(url, said | {"action": "overrule"}).status_code == 403
+    engineer.post(url, said | {"action": "overrule"})
+    assert "grown" not in road.changes(after)
+    engineer.post(url, {"action": "restore", "change": CrackChange.objects.get(overruled_by=engineer.user).pk})
+    assert "grown" in road.changes(after)
+
+
+def test_the_api_gives_changes_to_members_only(road, crew, theirs):
+    before, after = road.visit(2022, 0.3), road.visit(2023, 1)
+    (comparison,) = crew.get("/api/v1/comparisons/", {"survey": after.survey_id}).json()["results"]
+    assert (comparison["earlier"], comparison["counts"]["grown"]) == (before.pk, 1)
+    (change,) = crew.get("/api/v1/changes/", {"photo": after.pk, "change": "grown"}).json()["results"]
+    assert "longer" in change["description"]
+    stranger = theirs.member(Role.MANAGER)
+    assert stranger.get("/api/v1/changes/").json()["results"] == []
+    assert stranger.get(f"/api/v1/comparisons/{comparison['id']}/").status_code == 404
