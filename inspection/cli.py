@@ -10,6 +10,8 @@ usage: crackline COMMAND [options]
   detect           find and measure cracks in photos, with no database
   evaluate         score a method on labelled photos
   train            train a method on labelled photos, or on a network's reviews
+  import_assets    read an inventory file into a network
+  import_photos    hand in a folder or ZIP of photos
   add_standard     add an agency's own grading table
   demo             load the made-up demo network, or remove it
   backup           write the database and all photos to one file

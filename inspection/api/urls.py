@@ -2,7 +2,20 @@ from django.urls import path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 from rest_framework.routers import DefaultRouter
 
-from inspection.api import assets, growth, methods, photos, plans, results, works
+from inspection.api import (
+    assets,
+    batches,
+    exports,
+    field,
+    growth,
+    inventories,
+    methods,
+    photos,
+    plans,
+    reports,
+    results,
+    works,
+)
 
 router = DefaultRouter(use_regex_path=False)
 router.include_format_suffixes = False
@@ -21,6 +34,11 @@ for prefix, viewset in {
     "assumptions": works.AssumptionSets,
     **growth.ROUTES,
     **plans.ROUTES,
+    **inventories.ROUTES,
+    **exports.ROUTES,
+    **reports.ROUTES,
+    **field.ROUTES,
+    **batches.ROUTES,
 }.items():
     router.register(prefix, viewset, basename=f"api-{prefix}")
 

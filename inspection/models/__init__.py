@@ -1,4 +1,4 @@
-from inspection.models import growth, plans
+from inspection.models import batches, growth, inventories, plans, reports, uploads
 from inspection.models.analyses import Analysis, Crack
 from inspection.models.assets import Asset, Kind, Material
 from inspection.models.conditions import Condition
@@ -48,6 +48,10 @@ __all__ = [
     "Treatment",
     "User",
     "WorkOrder",
+    "batches",
     "growth",
+    "inventories",
     "plans",
+    "reports",
+    "uploads",
 ]

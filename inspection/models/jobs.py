@@ -1,3 +1,5 @@
+from typing import ClassVar
+
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
@@ -27,6 +29,7 @@ class Job(InNetwork):
     queued_at = models.DateTimeField(auto_now_add=True)
     finished_at = models.DateTimeField(null=True)
 
+    handler: ClassVar[str]  # the function that does it, by name, so that only a worker imports it
     on_gpu_worker = False  # set for the attempt in hand
 
     class Meta:

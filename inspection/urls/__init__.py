@@ -20,13 +20,13 @@ from inspection.views import (
     worksheets,
 )
 
+PARTS = ("batches", "exports", "field", "growth", "inventories", "plans", "repairs", "reports")
+
 urlpatterns = [
     path("", overview.home, name="home"),
     path("healthz", overview.health, name="health"),
     path("api/v1/", include("inspection.api.urls")),
-    path("", include("inspection.urls.growth")),
-    path("", include("inspection.urls.plans")),
-    path("", include("inspection.urls.repairs")),
+    *(path("", include(f"inspection.urls.{name}")) for name in PARTS),
     path("sign-in/", people.sign_in, name="sign-in"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
     path("first-account/<token>/", people.first_account, name="first-account"),

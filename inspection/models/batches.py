@@ -1,0 +1,1 @@
+"""Many photos that are handed in at once."""

@@ -1,0 +1,1 @@
+"""Inspection reports, and the jobs that write them."""
