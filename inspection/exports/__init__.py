@@ -1,0 +1,1 @@
+"""What leaves as a file: tables, GIS layers, drawings, labels and reports."""
