@@ -444,6 +444,27 @@ class Migration(migrations.Migration):
             field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='analyses', to='inspection.photo'),
         ),
         migrations.CreateModel(
+            name='Plan',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=100, verbose_name='name')),
+                ('money', models.JSONField()),
+                ('decided', models.JSONField(default=list)),
+                ('worked_out_on', models.DateField()),
+                ('version', models.PositiveIntegerField(default=0)),
+                ('network_revision', models.PositiveBigIntegerField()),
+                ('fingerprint', models.CharField(max_length=64)),
+                ('currency', models.CharField(max_length=8)),
+                ('figures', models.JSONField()),
+                ('packed_lines', models.BinaryField()),
+                ('network', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='plans', to='inspection.network')),
+                ('worked_out_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
+            ],
+            options={
+                'ordering': ['-pk'],
+            },
+        ),
+        migrations.CreateModel(
             name='Review',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
