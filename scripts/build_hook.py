@@ -17,6 +17,7 @@ USED_FILES = {
     "leaflet": ["dist/leaflet.js", "dist/leaflet.css"],
     "openseadragon": ["build/openseadragon/openseadragon.min.js"],
     "topojson-client": ["dist/topojson-client.min.js"],
+    "tus-js-client": ["dist/tus.min.js"],
     "world-atlas": ["countries-50m.json"],
 }
 SOURCE_MAP = re.compile(rb"(//|/\*)# sourceMappingURL=.*")
