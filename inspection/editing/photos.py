@@ -18,7 +18,7 @@ from inspection.grading.surveys import UNMATCHED_KEY
 from inspection.models import Asset, Kind, Photo, Section, Survey
 from inspection.models.surveys import SAME_VISIT
 
-UNMATCHED = {
+UNMATCHED: dict[str, Any] = {
     "matched_in": None,
     "precedence": None,
     "covered": None,

@@ -64,10 +64,16 @@ def unsettled(survey: Survey) -> str:
 
 def _awaits_proposals(survey: Survey) -> bool:
     """A comparison that has failed is not waited for."""
-    is_comparing = survey.asset.comparings.filter(state__in=Job.UNFINISHED).exists()
-    if not (is_comparing or survey.comparisons.filter(extra_run__state__in=Job.UNFINISHED).exists()):
+    before = survey.asset.surveys.filter(date__lt=survey.date - SAME_VISIT)
+    earlier = Photo.objects.filter(survey__in=before)
+    pending = (
+        survey.asset.comparings.filter(state__in=Job.UNFINISHED),
+        survey.comparisons.filter(extra_run__state__in=Job.UNFINISHED),
+        before.filter(Q(stale=True) | Q(matchings__state__in=Job.UNFINISHED)),
+        earlier.filter(gap=Gap.WAITING),
+    )
+    if not (before.exists() and any(each.exists() for each in pending)):
         return False
-    earlier = Photo.objects.filter(survey__asset=survey.asset_id, survey__date__lt=survey.date - SAME_VISIT)
     decided = Review.objects.filter(Q(verdict=Review.Verdict.REJECTED) | Q(state=Review.State.SEALED))
     sources = (
         decided.filter(photo__in=earlier, ended=None),

@@ -30,7 +30,7 @@ class Result:
 
 
 def without_changes(outcome: str, **fields: Any) -> Result:
-    blank = {"earlier_id": None, "pairings": [], "extra_run": None, "repair": None, "proposals": {}}
+    blank: dict[str, Any] = {"earlier_id": None, "pairings": [], "extra_run": None, "repair": None, "proposals": {}}
     return Result(blank | fields | {"outcome": outcome})
 
 

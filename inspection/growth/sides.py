@@ -99,8 +99,8 @@ def run_like(model: Analysis, photo: Photo) -> Analysis | None:
         return done
     if model_files.version_of(model.method, model.trained) != model.model_version:
         return None
-    if asked := runs.filter(trained=model.trained).exclude(state=Job.State.DONE).last():
-        return None if asked.state == Job.State.FAILED else asked
+    if asked := runs.filter(trained=model.trained).exclude(state=Job.State.DONE, pk__lt=model.pk).last():
+        return asked if asked.state in Job.UNFINISHED else None
     how = {"method": model.method, "trained": model.trained, "queue": gpu.queue_for(model.method)}
     enqueue(extra := Analysis(photo=photo, counts=False, urgency=Job.BULK, **how))
     return extra

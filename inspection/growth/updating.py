@@ -12,7 +12,7 @@ from inspection import grading
 from inspection.grading.regions import key_of
 from inspection.growth import comparing, pairing
 from inspection.growth.visits import Facts, Surveyed
-from inspection.models import Job, Photo, WorkOrder
+from inspection.models import Job, Photo, Review, WorkOrder
 from inspection.models.growth import Comparison, CrackChange, Overruling, Pairing
 
 STEP = 200
@@ -101,8 +101,14 @@ def _offer(later: Surveyed, photo: Facts, proposed: dict[str, Any]) -> None:
     """The step rises, so that nobody confirms a proposal that came after they had looked."""
     if proposed == photo["carried"] or photo["reviewed"] or not photo["takes_proposals"] or later.survey.is_signed:
         return
+    decided = set(Review.objects.filter(photo=photo["pk"], ended=None).values_list("number", flat=True))
+    is_news = _in_effect(proposed, decided) != _in_effect(photo["carried"], decided)
     with transaction.atomic():
         this = Photo.objects.filter(pk=photo["pk"], survey=later.survey, survey__is_signed=False, reviewed="")
-        if this.filter(takes_proposals=True).update(carried=proposed, step=F("step") + 1):
+        if this.filter(takes_proposals=True).update(carried=proposed, step=F("step") + int(is_news)):
             grading.mark_stale(this)
     photo["stale"] = True
+
+
+def _in_effect(proposed: dict[str, Any], decided: set[int]) -> list[Any]:
+    return [proposed.get("areas", []), *(set(proposed.get(what, ())) - decided for what in ("rejected", "sealed"))]

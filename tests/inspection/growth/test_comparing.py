@@ -2,12 +2,12 @@ from datetime import date
 
 import pytest
 
-from inspection.editing import deletion, review, signing
+from inspection.editing import deletion, review, runs, signing
 from inspection.editing.assets import save_survey
 from inspection.editing.photos import move
 from inspection.growth import comparing, history, pairing
 from inspection.jobs import comparing as job
-from inspection.models import Analysis, Photo
+from inspection.models import Analysis, Crack, Photo
 from inspection.models.growth import Comparing, Comparison, CrackChange
 
 
@@ -68,6 +68,16 @@ def test_a_signed_survey_of_an_older_model_is_traced_again_and_keeps_its_figures
     assert CrackChange.objects.filter(change="unchanged").exclude(earlier_lines=[]).exclude(lines=[]).exists()
     assert road.settled(before).analysis == before.analysis
     assert signing.figures(before.survey) == signed.figures
+
+
+def test_analysing_the_later_survey_again_by_a_new_model_shows_no_deterioration(road):
+    road.visit(2022, 1)
+    after = road.visit(2023, 1)
+    Analysis.objects.update(model_version="old")
+    Crack.objects.update(widths_px=[1, 1], points=[[5, 5], [5, 60]])
+    runs.request(Photo.objects.filter(pk=after.pk), "segmenter")
+    assert road.changes(after).keys() == {"unchanged"}
+    assert road.settled(after).comparison.extra_run.model_version != "old"
 
 
 def test_a_model_that_is_gone_cannot_be_compared_with(road):

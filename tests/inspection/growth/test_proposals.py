@@ -102,3 +102,11 @@ def test_the_rest_cannot_be_accepted_while_proposals_may_come_unless_the_job_has
         signing.accept_the_rest(survey, by=make.engineer)
     Comparing.objects.update(state="failed")
     assert signing.unsettled(survey) == ""
+
+
+def test_overruling_a_proposal_does_not_make_the_next_edit_conflict(road, make, reject_all):
+    reject_all(road.visit(2022, 1))
+    accepted = make.edit(road.visit(2023, 1), review.rule, [1], is_crack=True)
+    settled = road.settled(accepted)
+    assert (main_crack(settled).status, settled.carried_numbers("rejected").count(1)) == ("counted", 0)
+    assert settled.step == accepted.step
