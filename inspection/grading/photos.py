@@ -159,6 +159,10 @@ def _sketch(cracks: list[GradedCrack], zoom: float) -> list[tuple[int, str]]:
             if steps is None
             else shapely.line_merge(shapely.multilinestrings(steps))
         )
-        for line in shapely.get_parts(counted.simplify(1 / zoom)):
-            paths[each.rank] += "M" + " ".join(f"{x * zoom:.0f},{y * zoom:.0f}" for x, y in line.coords)
+        paths[each.rank] += svg_path(counted, zoom)
     return sorted(paths.items())
+
+
+def svg_path(lines: shapely.Geometry, zoom: float) -> str:
+    ways = (line.coords for line in shapely.get_parts(lines.simplify(1 / zoom)))
+    return "".join("M" + " ".join(f"{x * zoom:.0f},{y * zoom:.0f}" for x, y in way) for way in ways)

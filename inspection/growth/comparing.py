@@ -12,11 +12,13 @@ from shapely.geometry import shape
 from detection import growth
 from detection.results import Points, Quality
 from detection.surface import plane
+from inspection.grading.photos import SKETCH_CRACKS, svg_path
 from inspection.growth import merging, proposals, sides
 from inspection.growth.merging import Followed, Pair
 from inspection.growth.sides import Side
 from inspection.models import Job, Photo, WorkOrder
 from inspection.models.growth import GROWING, Change, Comparison, CrackChange, Pairing
+from inspection.models.photos import SKETCH_SIZE
 
 Outcome = Comparison.Outcome
 LEAST_IN_VIEW_PX = 20
@@ -30,7 +32,7 @@ class Result:
 
 
 def without_changes(outcome: str, **fields: Any) -> Result:
-    blank: dict[str, Any] = {"earlier_id": None, "pairings": [], "extra_run": None, "repair": None, "proposals": {}}
+    blank: dict[str, Any] = {"earlier_id": None, "pairings": [], "extra_run": None, "repair": None, "proposals": {}, "sketch": []}
     return Result(blank | fields | {"outcome": outcome})
 
 
@@ -75,7 +77,16 @@ def compare(photo: Photo, pairings: Sequence[Pairing], repairs: Sequence[WorkOrd
     listed = [crack for crack in cracks if not (crack.after and all(line.is_rejected for line in crack.after))]
     overruled = photo.overrulings.filter(analysis=photo.analysis, since=sharp[0].before.survey_id)
     by_number = dict(overruled.values_list("number", "by"))
-    return Result(found, [_record(later, crack, by_number) for crack in listed])
+    changes = [_record(later, crack, by_number) for crack in listed]
+    return Result(found | {"sketch": _sketch(later, changes)}, changes)
+
+
+def _sketch(later: Side, changes: Sequence[CrackChange]) -> list[tuple[str, str]]:
+    """What has changed is drawn last, on top."""
+    paths, zoom = dict.fromkeys(reversed(Change.values), ""), SKETCH_SIZE / max(later.photo.size_px)
+    for each in sorted(changes, key=lambda each: Change.values.index(each.change))[:SKETCH_CRACKS]:
+        paths[each.change] += svg_path(shapely.MultiLineString(each.lines or each.earlier_lines) & later.region, zoom)
+    return [(change, path) for change, path in paths.items() if path]
 
 
 def _is_sharp(photo: Photo) -> bool:

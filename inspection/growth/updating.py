@@ -76,7 +76,7 @@ def _rows(later: Surveyed) -> dict[int, Any]:
         with transaction.atomic():
             Comparison.objects.filter(photo__in=(step := missing[start : start + STEP])).delete()
             Comparison.objects.bulk_create(Comparison(photo_id=pk, survey=later.survey) for pk in step)
-    return {row.photo_id: row for row in rows.annotate(run_state=F("extra_run__state"))}
+    return {row.photo_id: row for row in rows.defer("sketch").annotate(run_state=F("extra_run__state"))}
 
 
 def _compare(row: Comparison, key: str, pairings: Sequence[Pairing], repairs: Sequence[WorkOrder]) -> dict[str, Any]:

@@ -99,6 +99,7 @@ class Migration(migrations.Migration):
                 ('outcome', models.CharField(choices=[('waiting', 'Being compared'), ('compared', 'Compared'), ('unmatched', 'No earlier photo of the spot was recognised'), ('renewed', 'Not recognised, after a repair that changed the surface'), ('poor', 'One of the two photos is too poor to compare'), ('other_model', 'Analysed by different models, so not comparable'), ('spare', 'Nothing counts in the photo'), ('failed', 'The comparison failed')], default='waiting', max_length=12)),
                 ('pairings', models.JSONField(default=list)),
                 ('proposals', models.JSONField(default=dict)),
+                ('sketch', models.JSONField(default=list)),
                 ('is_tallied', models.BooleanField(default=False)),
                 ('counts', models.JSONField(default=dict)),
                 ('growing', models.PositiveIntegerField(default=0)),

@@ -80,6 +80,7 @@ class Comparison(InNetwork):
     extra_run = models.ForeignKey(Analysis, models.SET_NULL, null=True, related_name="+")  # for like with like
     repair = models.ForeignKey(WorkOrder, models.SET_NULL, null=True, related_name="+")  # between the two dates
     proposals = models.JSONField(default=dict)  # what Photo.carried becomes, while the photo is open to it
+    sketch = models.JSONField(default=list)  # [[change, SVG path], ...], to draw over the thumbnail
     is_tallied = models.BooleanField(default=False)
     counts = models.JSONField(default=dict)  # by change, of the cracks that are counted in this photo
     growing = models.PositiveIntegerField(default=0)

@@ -10,6 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from inspection.access import find, require, user_of
+from inspection.grading import regions
 from inspection.growth import listing
 from inspection.growth.history import BULKY
 from inspection.growth.overruling import overrule
@@ -30,7 +31,7 @@ class OverrulingForm(forms.Form):
 def of_survey(request: HttpRequest, pk: int) -> HttpResponse:
     survey = find(request, Survey, pk)
     listed = listing.SurveyFilter.of(survey, request.GET)
-    photos = Photo.objects.select_related("survey", "section").defer(*BULKY[1:])
+    photos = Photo.objects.select_related("survey", "section").defer(*BULKY)
     rows = listed.qs.prefetch_related(Prefetch("photo", photos), Prefetch("earlier", photos), "repair")
     return page(
         request,
@@ -79,6 +80,7 @@ def _slider(photo: Photo, pairings: Sequence[Pairing], changes: Sequence[CrackCh
     return {
         **viewer.tiling(photo),
         "units": viewer.scale_units(photo),
+        "region": viewer.rings(photo, regions.counted_region(photo)),
         "earlier": [viewer.tiling(each.before) | {"matrix": each.matrix} for each in pairings],
         "cracks": [
             {

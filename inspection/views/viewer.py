@@ -26,15 +26,12 @@ def settings(
     """`marks` has a character for each crack number: its rank, one of MARKS, or a dash if there is no such crack."""
     marks = {each.crack.number: _mark(each) for each in cracks}
     of_run = photo.analysis.crack_count if photo.analysis else 0
-    rings = shapely.get_rings(shapely.get_parts(region))
     return {
         **tiling(photo),
         "lines": reverse("lines", args=[photo.analysis_id]) if photo.analysis_id else None,
         "drawn": {each.crack.number: each.crack.points for each in cracks if each.crack.number > of_run},
         "marks": "".join(marks.get(number, "-") for number in range(1, max(marks, default=0) + 1)),
-        "region": None
-        if regions.is_whole(photo, region)
-        else [shapely.get_coordinates(r).round(1).tolist() for r in rings],
+        "region": rings(photo, region),
         "outline": photo.outline,
         "missed": photo.disputes.get("missed", []),
         "heat": opinion and reverse("picture", args=[opinion.pk]),
@@ -53,6 +50,13 @@ def tiling(photo: Photo) -> dict[str, Any]:
         "topLevel": photo_files.top_level(photo),
         "tiles": reverse("tile", args=[photo.pk, 0, 0, 0]).removesuffix("0/0_0.jpg"),
     }
+
+
+def rings(photo: Photo, region: Region) -> list[Any] | None:
+    """Of the part that counts, unless that is the whole photo."""
+    if regions.is_whole(photo, region):
+        return None
+    return [shapely.get_coordinates(ring).round(1).tolist() for ring in shapely.get_rings(shapely.get_parts(region))]
 
 
 def scale_units(photo: Photo) -> list[tuple[str, float]]:

@@ -21,8 +21,9 @@ def growth_of(change: CrackChange) -> str:
     said = []
     if change.added_px:
         length = units.span(change.added_mm) if change.added_mm else units.PIXELS.show(change.added_px)
-        if change.added_error_mm:
-            length = f"{length} ± {units.width().show(change.added_error_mm, digits=2)}"
+        if change.added_mm and change.added_error_mm:
+            error = f"{100 * change.added_error_mm / change.added_mm:.2g}%"
+            length = _("%(length)s (scale ± %(error)s)") % {"length": length, "error": error}
         longer = _("At least %(length)s long.") if change.change == Change.NEW else _("At least %(length)s longer.")
         said.append(longer % {"length": length})
     if change.widened_px:

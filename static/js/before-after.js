@@ -43,7 +43,7 @@ class BeforeAfter extends DeepZoom {
     this.querySelector(".date").hidden = split === 0;
     this.querySelector(".date.later").hidden = split === width;
     for (const photo of this.photos) photo.draw(frame, { width, height });
-    this.overlay.draw({ ...frame, units: this.view.units, split, selected: this.selected });
+    this.overlay.draw({ ...frame, view: this.view, split, selected: this.selected });
   }
 
   slideTo(percent) {

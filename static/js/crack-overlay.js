@@ -70,7 +70,7 @@ export class CrackOverlay {
       stroke(this.nets, "#ffffffb0", 1, [5, 5]);
       stroke(pathOf(highlighted.map((number) => this.lines.get(number) ?? [])), zoom > 2 ? "#ffffff60" : "#ffffffe0", 7);
       for (const [mark, path] of this.paths) stroke(path, ...this.styles[mark]);
-      if (region) Object.assign(pen, { fillStyle: "#17222f90" }).fill(pathOf([boxCorners([-0.5, -0.5, width - 0.5, height - 0.5]), ...region], { closed: true }), "evenodd");
+      this.shade(pen, { width, height, region });
       if (outline) stroke(pathOf([outline], { closed: true }), "#f0e442", 1.5);
       stroke(pathOf(missed.map(boxCorners), { closed: true }), "#ff7bd5", 2, [8, 5]);
     }
@@ -82,6 +82,11 @@ export class CrackOverlay {
     }
     onScreen();
     this.drawScaleBar(pen, zoom, units);
+  }
+
+  /** What does not count in the photo. */
+  shade(pen, { width, height, region }) {
+    if (region) Object.assign(pen, { fillStyle: "#17222f90" }).fill(pathOf([boxCorners([-0.5, -0.5, width - 0.5, height - 0.5]), ...region], { closed: true }), "evenodd");
   }
 
   drawScaleBar(pen, zoom, units) {
