@@ -12,7 +12,8 @@ from detection.measure.lines import Flags
 from detection.results import Points
 from detection.surface.plane import Matrix
 
-_SHORTEST_STEPS = 12
+_SHORTEST_STEPS = 6
+_SHORTEST_PX = 10
 _MOSTLY = 0.6
 _SEEN_SHARE = 0.3
 
@@ -62,7 +63,7 @@ def _added(course: Course, earlier: Counterpart, evidence: Evidence) -> list[Poi
     stretches = []
     for start, stop in _runs(is_open):
         proven = start + np.flatnonzero(evidence.is_absent[start:stop])
-        if len(proven) >= _SHORTEST_STEPS:
+        if len(proven) >= max(_SHORTEST_STEPS, _SHORTEST_PX / course.step_px):
             stretches.append(course.points[proven[0] : proven[-1] + 1])
     return stretches
 

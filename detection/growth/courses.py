@@ -22,7 +22,7 @@ class Course:
     points: Points
     widths_px: Values
     step_px: float  # between stations, and between the samples across each
-    length_px: float
+    other_step_px: float  # the same in the other photo's pixels
 
     @classmethod
     def of(cls, trace: Trace, to_other: Matrix) -> Self:
@@ -33,7 +33,7 @@ class Course:
         step_px = max(1, float(np.median(trace.widths_px)) / _STEPS_ACROSS, float(coarseness))
         stations, taken_at = line.resampled(np.array([step_px]))
         widths_px = np.interp(taken_at, line.distance_px, trace.widths_px)
-        return cls(trace, stations.points, widths_px, step_px, float(line.lengths_px[0]))
+        return cls(trace, stations.points, widths_px, step_px, step_px / float(coarseness))
 
     def normals(self) -> Points:
         before, after = Lines(self.points, np.array([len(self.points)])).neighbours(6)

@@ -2,9 +2,12 @@
 
 from collections.abc import Sequence
 
-from detection.surface.matching import Features, register
+from detection.surface.matching import Features, Proof, register
 from detection.surface.plane import Matrix
 from detection.surface.retrieval import likely_pairs_between
+
+# Stains and shadows come and go, and part of the spot may be hidden or patched.
+_ANOTHER_DAY = Proof(patch_share=0.35, mottle=0.3)
 
 
 def likely_earlier(before: Sequence[Features], after: Sequence[Features]) -> list[tuple[int, int]]:
@@ -14,4 +17,4 @@ def likely_earlier(before: Sequence[Features], after: Sequence[Features]) -> lis
 
 def register_visits(before: Features, after: Features) -> Matrix | None:
     """The homography from the earlier photo's pixels to the later one's, if they show the same spot."""
-    return register(before, after)
+    return register(before, after, _ANOTHER_DAY)

@@ -43,7 +43,18 @@ class View:
         return np.vstack([_sample(grey, x[at : at + _BATCH], y[at : at + _BATCH]) for at in range(0, len(x), _BATCH)])
 
 
+def grain(picture: Values) -> Values:
+    """Detail about as fine as the crack that the picture was read for."""
+    return cv2.GaussianBlur(picture, (0, 0), 1) - cv2.GaussianBlur(picture, (0, 0), 3)
+
+
+def tamed(detail: Values) -> Values:
+    """So that one bold mark does not outvote the specks."""
+    limit = 2 * np.median(np.abs(detail[::2, ::2])) + np.float32(1e-4)
+    return detail.clip(-limit, limit)
+
+
 def _sample(grey: np.ndarray, x: np.ndarray, y: np.ndarray) -> Values:
     left, top = int(x.min()), int(y.min())
     part = grey[top : int(y.max()) + 2, left : int(x.max()) + 2]
-    return _LOG[cv2.remap(part, x - left, y - top, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)]
+    return cv2.LUT(cv2.remap(part, x - left, y - top, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE), _LOG)

@@ -1,5 +1,7 @@
 """Registers two photos of one flat surface. A false match would erase real cracks, so in doubt there is none."""
 
+from dataclasses import dataclass
+
 import cv2
 import numpy as np
 
@@ -9,7 +11,7 @@ from detection.surface.features import Features, describe
 from detection.surface.plane import Matrix
 from detection.surface.retrieval import likely_pairs
 
-__all__ = ["Features", "describe", "likely_pairs", "register"]
+__all__ = ["Features", "Proof", "describe", "likely_pairs", "register"]
 
 # Lengths are in pixels of the working size.
 _FEWEST_CORNERS = 10
@@ -18,14 +20,23 @@ _PATCH_PX = 32
 _SEARCH_PX = 44  # reaches the next repeat of any pattern that is too dense to mask
 _MOST_PATCHES = 60
 _FEWEST_PATCHES = 8
-_AGREEING_SHARE = 0.6
 _ALIKE = 0.35  # correlation of the grain
 _LEAD = 0.12  # over any other place nearby
-_ALIKE_MOTTLE = 0.5  # a stamped or moulded surface repeats its grain, but not its stains
 _MOST_STRETCH = 3
 
 
-def register(a: Features, b: Features) -> Matrix | None:
+@dataclass(frozen=True)
+class Proof:
+    """How much must agree."""
+
+    patch_share: float
+    mottle: float  # a stamped or moulded surface repeats its grain, but not its stains
+
+
+SAME_DAY = Proof(patch_share=0.6, mottle=0.5)
+
+
+def register(a: Features, b: Features, proof: Proof = SAME_DAY) -> Matrix | None:
     """The homography from a's pixels to b's, if they show the same spot.
 
     Corners propose it. It stands only if the surface's own grain and stains then agree over the overlap.
@@ -38,8 +49,8 @@ def register(a: Features, b: Features) -> Matrix | None:
         if matrix is None or (agree := inliers.ravel() > 0).sum() < _FEWEST_CORNERS:
             break
         matrix = np.asarray(matrix, float) * np.sign(np.linalg.det(matrix))
-        is_likely = _is_a_view(matrix, source[agree]) and _mottle_agrees(a, b, matrix)
-        if is_likely and (verified := _verified(a, b, matrix)) is not None:
+        is_likely = _is_a_view(matrix, source[agree]) and _mottle_agrees(a, b, matrix, proof.mottle)
+        if is_likely and (verified := _verified(a, b, matrix, proof.patch_share)) is not None:
             return np.linalg.inv(b.to_working()) @ verified @ a.to_working()
         source, target = source[~agree], target[~agree]
     return None
@@ -62,13 +73,13 @@ def _laid_over(a: Features, layer: np.ndarray, matrix: Matrix) -> np.ndarray:
     return cv2.warpPerspective(layer, matrix, a.working_px, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
 
 
-def _mottle_agrees(a: Features, b: Features, matrix: Matrix) -> bool:
+def _mottle_agrees(a: Features, b: Features, matrix: Matrix, least: float) -> bool:
     products = a.mottle() * _laid_over(a, b.mottle(), matrix)
-    return bool(products.sum() > _ALIKE_MOTTLE * np.abs(products).sum())
+    return bool(products.sum() > least * np.abs(products).sum())
 
 
-def _verified(a: Features, b: Features, matrix: Matrix) -> Matrix | None:
-    """The matrix refitted to the patches of grain that it brings together, if most are."""
+def _verified(a: Features, b: Features, matrix: Matrix, share: float) -> Matrix | None:
+    """The matrix refitted to the patches of grain that it brings together, if that share of them is."""
     grain = a.grain()
     for _ in range(2):  # corners in one part of the overlap fit the rest only roughly
         other = _laid_over(a, b.grain(), matrix)
@@ -84,7 +95,7 @@ def _verified(a: Features, b: Features, matrix: Matrix) -> Matrix | None:
             return None  # patches in one row leave the rest of the plane open
         matrix = plane.fit(centres, targets)
     agreeing = np.linalg.norm(plane.apply(matrix, centres) - targets, axis=1) < _SLACK_PX
-    is_sure = agreeing.sum() >= max(_FEWEST_PATCHES, _AGREEING_SHARE * len(corners))
+    is_sure = agreeing.sum() >= max(_FEWEST_PATCHES, share * len(corners))
     return plane.fit(centres[agreeing], targets[agreeing]) if is_sure and _is_a_view(matrix, centres) else None
 
 
