@@ -35,7 +35,7 @@ SETS = {
         "research/bridges/test": 20,
     },
 }
-SPOILT = ("blurred", "dark", "hidden")
+SPOILT = ("blurred", "dark", "hidden", "covered")
 _MOST_PIXELS = 1_500_000
 
 

@@ -44,5 +44,8 @@ def spoilt(rng: Generator, image: Pixels, how: str) -> Pixels:
     if how == "dark":
         return light.photograph(rng, cv2.convertScaleAbs(image, alpha=0.2).astype(np.uint8), blur_px=0.5, noise=3)
     hidden, part = image.copy(), np.s_[height // 3 : 2 * height // 3, width // 4 : 3 * width // 4]
-    hidden[part] = image[part].mean(axis=(0, 1))
+    if how == "hidden":
+        hidden[part] = image[part].mean(axis=(0, 1))
+    else:  # covered by something as grainy as the surface
+        hidden[part] = image[::-1][: height // 3 + 1][: len(hidden[part]), part[1]]
     return light.photograph(rng, hidden, blur_px=0.3, noise=2)

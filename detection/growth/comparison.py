@@ -7,17 +7,15 @@ from detection.growth.evidence import Evidence, examine
 from detection.growth.pairing import Counterpart, counterparts, groups
 from detection.growth.records import Change, Finding, Visit
 from detection.growth.views import View
-from detection.growth.widening import widened_px
-from detection.measure.lines import Flags
+from detection.growth.widening import Followed, is_overbanded, widened_px
 from detection.results import Points
 from detection.surface.plane import Matrix
 
 _SHORTEST_STEPS = 6
-_SHORTEST_PX = 10
+_SHORTEST_PX = 12
+_LONGEST_DOUBT_STEPS = 20
 _MOSTLY = 0.6
 _SEEN_SHARE = 0.3
-
-_Followed = tuple[Course, Counterpart, Evidence]
 
 
 def compare(before: Visit, after: Visit, matrix: Matrix) -> list[Finding]:
@@ -26,11 +24,11 @@ def compare(before: Visit, after: Visit, matrix: Matrix) -> list[Finding]:
     then, now = View(before), View(after)
     old, new = [Course.of(trace, matrix) for trace in before.traces], [Course.of(trace, back) for trace in after.traces]
     old_in_new, new_in_old = counterparts(old, new, back), counterparts(new, old, matrix)
-    findings = []
+    followed = [(course, was, examine(course, now, then, back)) for course, was in zip(new, new_in_old, strict=True)]
+    is_sealed, findings = is_overbanded(followed), []
     for earlier, later in groups(old_in_new, new_in_old):
         if later:
-            followed = [(new[i], new_in_old[i], examine(new[i], now, then, back)) for i in later]
-            findings.append(_of_later(tuple(earlier), tuple(later), followed))
+            findings.append(_of_later(tuple(earlier), tuple(later), [followed[index] for index in later], is_sealed))
         else:
             (index,) = earlier
             evidence = examine(old[index], then, now, matrix)
@@ -45,8 +43,9 @@ def _of_earlier(later: Counterpart, evidence: Evidence) -> Change:
     return Change.REPAIRED if evidence.is_absent.mean() >= _MOSTLY else Change.NOT_SEEN
 
 
-def _of_later(before: tuple[int, ...], after: tuple[int, ...], followed: list[_Followed]) -> Finding:
-    added = [stretch for each in followed for stretch in _added(*each)]
+def _of_later(before: tuple[int, ...], after: tuple[int, ...], followed: list[Followed], is_sealed: bool) -> Finding:
+    is_sealed = is_sealed or is_overbanded(followed)
+    added = [] if is_sealed else [stretch for each in followed for stretch in _added(*each)]
     was_there = np.concatenate([(old.trace >= 0) | evidence.is_there for _, old, evidence in followed])
     was_seen = bool(before) or was_there.mean() >= _SEEN_SHARE
     wider_px = widened_px(followed) if before else 0
@@ -58,15 +57,10 @@ def _of_later(before: tuple[int, ...], after: tuple[int, ...], followed: list[_F
 
 
 def _added(course: Course, earlier: Counterpart, evidence: Evidence) -> list[Points]:
-    """Stretches that are nowhere there and in good part proven absent, from the first proof to the last."""
+    """Stretches that are proven absent, across short gaps of doubt."""
     is_open = evidence.in_view & (earlier.trace < 0) & ~evidence.is_there
-    stretches = []
-    for start, stop in _runs(is_open):
-        proven = start + np.flatnonzero(evidence.is_absent[start:stop])
-        if len(proven) >= max(_SHORTEST_STEPS, _SHORTEST_PX / course.step_px):
-            stretches.append(course.points[proven[0] : proven[-1] + 1])
-    return stretches
-
-
-def _runs(flags: Flags) -> list[list[int]]:
-    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2).tolist()
+    proven = np.flatnonzero(is_open & evidence.is_absent)
+    breaks = (np.diff(proven) > _LONGEST_DOUBT_STEPS) | (np.diff(np.cumsum(~is_open)[proven]) > 0)
+    fewest = max(_SHORTEST_STEPS, _SHORTEST_PX / course.step_px)
+    runs = np.split(proven, np.flatnonzero(breaks) + 1)
+    return [course.points[run[0] : run[-1] + 1] for run in runs if len(run) >= fewest]

@@ -17,18 +17,18 @@ from detection.surface import plane
 from detection.surface.plane import Matrix
 
 # Lengths are in steps of the course.
-_REACH = 32
+_REACH = 36
 ACROSS = np.arange(-_REACH, _REACH + 1)
 _WINDOW = 11
-_SIDE_FROM = 3  # beyond the crack's edge
-_SIDE = 16
+_SIDE_FROM = 7  # beyond the crack's edge, and so beyond its halo in the grain
+_SIDE = 20
 _SIZES = (0.8, 1.6, 3.2)
 _VALLEY_WINDOW = 21
 
 _ALIKE = 0.35  # correlation of the grain
 _LEAST_CONTRAST = 0.3
+_BLANK = 0.5  # of the grain on each side: with less, something smooth lies over the crack
 _GONE = 0.45  # of what the other photo should show
-_SURE = 1.0
 _PLAIN = 3.5  # times the depth of the surface's own hollows
 _LEAST_DEPTH = 0.03
 
@@ -58,18 +58,21 @@ def examine(course: Course, own: View, other: View, to_other: Matrix) -> Evidenc
 
     likeness = np.minimum(*(_likeness(tamed(a), tamed(b), beside & side) for side in (ACROSS < 0, ACROSS > 0)))
     contrast = _mean(b * tamed(a), beside, 3 * _WINDOW) / (_mean(a * tamed(a), beside, 3 * _WINDOW) + 1e-9)
-    is_clear = in_view & (likeness > _ALIKE) & (contrast > _LEAST_CONTRAST)
+    has_grain = _mean(np.abs(b), framed & (beyond < _SIDE_FROM)) > _BLANK * _mean(np.abs(tamed(b)), beside)
+    is_clear = in_view & has_grain & (likeness > _ALIKE) & (contrast > _LEAST_CONTRAST)
     on_crack = framed & (beyond < 1.5)
     energy = _mean(a * a, on_crack) + 1e-9
     shown = _mean(a * b, on_crack) / energy
     noise = _mean((b - contrast[:, None] * a) ** 2, beside, 3 * _WINDOW)
-    would_show = is_clear & (contrast**2 * energy > _SURE**2 * noise)
+    would_show = is_clear & (contrast**2 * energy > noise)
 
     sign = -1 if _valleys(-here)[0].max(axis=0).mean() > 2 * _valleys(here)[0].max(axis=0).mean() else 1
     depths, hollows = _valleys(sign * there)
     stands_out = (depths > np.maximum(_PLAIN * hollows, _LEAST_DEPTH)).any(axis=0)
     is_there = in_view & (stands_out | (is_clear & (shown >= _GONE * contrast)))
-    return Evidence(in_view, is_clear, is_there, would_show & ~is_there, sign * here, sign * there)
+    # Blur takes more from a hairline than from the grain.
+    is_absent = would_show & ~is_there & (shown < _GONE * contrast**2)
+    return Evidence(in_view, is_clear, is_there, is_absent, sign * here, sign * there)
 
 
 def _mean(values: Values, within: Flags, window: int = _WINDOW) -> Values:

@@ -7,7 +7,7 @@ from detection.surface.plane import Matrix
 from detection.surface.retrieval import likely_pairs_between
 
 # Stains and shadows come and go, and part of the spot may be hidden or patched.
-_ANOTHER_DAY = Proof(patch_share=0.35, mottle=0.3)
+_ANOTHER_DAY = Proof(patch_share=0.35, mottle=0.44)
 
 
 def likely_earlier(before: Sequence[Features], after: Sequence[Features]) -> list[tuple[int, int]]:

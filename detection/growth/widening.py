@@ -11,15 +11,25 @@ from detection.growth.pairing import Counterpart
 from detection.measure.lines import Values
 
 _FEWEST_STATIONS = 30
-_BROADER = 1.2
-_DARKER = 1.2
+_BROADER = 1.05
+_DARKER = 1.25
+_OVERBAND = 3  # times the crack's width
 _NEAR = np.abs(ACROSS) <= 12
 
+Followed = tuple[Course, Counterpart, Evidence]
 
-def widened_px(later: Sequence[tuple[Course, Counterpart, Evidence]]) -> float:
+
+def is_overbanded(later: Sequence[Followed]) -> bool:
+    """Whether these cracks look sealed. Sealant also covers hairlines that the earlier photo could not show."""
+    ratios = [course.widths_px[old.trace >= 0] / old.widths_px[old.trace >= 0].clip(0.5) for course, old, _ in later]
+    shared = np.concatenate([[], *ratios])
+    return len(shared) > 0 and bool(np.median(shared) >= _OVERBAND)
+
+
+def widened_px(later: Sequence[Followed]) -> float:
     """The rise in mean width where both visits traced it, if beyond their errors and borne out by the pixels.
 
-    Blur broadens a valley but adds no darkness, and a harder light darkens it but does not broaden it. So it takes both.
+    The valley must be both broader and darker: blur only broadens it, and a harder light only darkens it.
     """
     rows = []
     for course, earlier, evidence in later:

@@ -71,3 +71,10 @@ def test_a_sound_site_has_no_cracks():
 def test_an_age_out_of_range_is_refused():
     with pytest.raises(ValueError, match=r"1\.5"):
         render_site(ROAD, age=1.5, visit=0)
+
+
+def test_sealant_covers_the_cracks_and_stops_them():
+    bare, sealed = render_site(ROAD, age=0.5, visit=0), render_site(ROAD, age=1, visit=0, sealed_at=0.5)
+    assert np.array_equal(points_of(sealed), points_of(bare))
+    assert 3 < np.sum(sealed.image.max(axis=2) < 55) / np.count_nonzero(bare.mask) < 5
+    assert np.array_equal(render_site(ROAD, age=0.5, visit=0, sealed_at=0.6).image, bare.image)
