@@ -37,8 +37,7 @@ class _Purse:
         self.note(site, status, offer)
 
     def note(self, site: Site, status: Status, offer: Offer | None) -> None:
-        for_safety = status in (Status.SAFETY, Status.UNSAFE)
-        self.lines.append(line_of(site, status, offer, self.first_year, for_safety=for_safety))
+        self.lines.append(line_of(site, status, offer, self.first_year))
 
     def fund_first(self, site: Site, found: Sequence[Offer], status: Status, otherwise: Status) -> None:
         if offer := next((each for each in found if each.work.cost <= self.left[each.year]), None):
@@ -64,12 +63,14 @@ def draw_up(
         rows = [each for each in table if each.kind == kind]
         purse = _Purse(amounts, [each for each in orders if each.place.kind == kind], rows, today)
         own = [site for site in sites if site.place.kind == kind]
-        _make_safe(purse, [site for site in own if site.priority.hazard and (site.place.section, True) not in taken])
+        _make_safe(purse, [site for site in own if site.priority.hazard and _safety_key(site) not in taken])
+        busy = taken | {_safety_key(site) for site in own if site.priority.hazard}
         free = {
             site.place.section: (site, offers(site, rows, purse.days))
             for site in own
-            if site.place.section and site.scale and not site.is_repaired and (site.place.section, False) not in taken
+            if site.place.section and site.scale and not site.is_repaired and (site.place.section, False) not in busy
         }
+        worst_first |= _gains((each for each in purse.lines if each.status == Status.SAFETY), today)
         worst_first |= _worst_first(free, list(purse.left))
         achieved, most = _choose(purse, _obey(purse, free, decisions))
         benefit, bound = benefit + achieved, bound + most
@@ -96,6 +97,12 @@ def draw_up(
 Free = dict[int, tuple[Site, list[Offer]]]
 
 
+def _safety_key(site: Site) -> tuple[int | None, bool]:
+    """Its section, and whether its hazard takes a safety treatment: a reviewed one takes an ordinary one."""
+    work = site.priority.work
+    return site.place.section, work is None or work.treatment.is_for_safety
+
+
 def _make_safe(purse: _Purse, sites: Sequence[Site]) -> None:
     """In the ranking's order, each in the earliest year that can pay for it."""
 
@@ -103,7 +110,8 @@ def _make_safe(purse: _Purse, sites: Sequence[Site]) -> None:
         return -(site.priority.work.score if site.priority.work else 0), -site.priority.subject.weight
 
     for site in sorted(sites, key=urgency):
-        found = offers(site, purse.table, purse.days, for_safety=True) if site.place.section else []
+        section, for_safety = _safety_key(site)
+        found = offers(site, purse.table, purse.days, for_safety=for_safety) if section and site.priority.work else []
         purse.fund_first(site, found, Status.SAFETY, Status.UNSAFE)
 
 

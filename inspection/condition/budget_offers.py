@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
-from inspection.condition.budget_records import YEARS, Line, Site, Status
+from inspection.condition.budget_records import SAFETY_FIRST, YEARS, Line, Site, Status
 from inspection.condition.treatments import Treatment, Work, suitable
 
 KEPT_A_YEAR = 0.9  # of a work's benefit, for each year that it waits
@@ -43,10 +43,11 @@ def offers(
     return found
 
 
-def line_of(site: Site, status: Status, offer: Offer | None, first_year: int, *, for_safety: bool = False) -> Line:
+def line_of(site: Site, status: Status, offer: Offer | None, first_year: int) -> Line:
+    for_safety = status in SAFETY_FIRST
     cause = str(site.priority.hazard) if for_safety else ""
     if offer is None:
-        return Line(site.place, status, is_for_safety=for_safety, cause=cause)
+        return Line(site.place, status, cause=cause)
     work, treatment = offer.work, offer.work.treatment
     return Line(
         site.place,
@@ -57,7 +58,7 @@ def line_of(site: Site, status: Status, offer: Offer | None, first_year: int, *,
         basis=treatment.basis,
         quantity=work.quantity,
         cost=work.cost,
-        is_for_safety=for_safety,
+        is_for_safety=treatment.is_for_safety,
         gain=work.gain,
         life_years=treatment.life_years,
         index=round(offer.index),

@@ -1,5 +1,6 @@
 """What a plan is made from, and what it keeps. Years are calendar years."""
 
+import math
 from enum import StrEnum
 
 from msgspec import Struct
@@ -62,6 +63,7 @@ class Status(StrEnum):
 
 
 FUNDED = frozenset({Status.FINISHED, Status.ORDERED, Status.SAFETY, Status.FORCED, Status.CHOSEN})
+SAFETY_FIRST = frozenset({Status.UNSAFE, Status.SAFETY})
 WANTING = frozenset({Status.UNSAFE, Status.UNMET, Status.UNFUNDED})
 
 
@@ -145,3 +147,7 @@ class Summary(Struct, frozen=True):
     @property
     def gap(self) -> float:
         return 1 - self.benefit / self.bound if self.bound else 0
+
+    @property
+    def gap_rounded_up(self) -> float:
+        return math.ceil(1000 * self.gap) / 1000

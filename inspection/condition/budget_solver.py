@@ -15,7 +15,8 @@ from scipy.optimize import Bounds, LinearConstraint, milp
 
 CORE_OPTIONS = 120
 NODES = 200
-SMALL_SECTIONS, SMALL_NODES = 12, 20_000
+SMALL_SECTIONS, SMALL_NODES, SMALL_TRIES = 12, 20_000, 30
+SLACK = 1e-5  # of a year's dearest work
 PRICE_STEPS, PRICE_TOLERANCE = 150, 1e-5
 NEAR_ENOUGH = 2e-4  # of the bound; only for cases that are not small
 
@@ -139,13 +140,13 @@ def _settled(
     order = np.argsort(loss[rows, columns], kind="stable")
     core = order if is_small else order[:CORE_OPTIONS]
     beyond = bound - loss[rows, columns][order[len(core) :]].min(initial=np.inf)
-    changed, most = _best_changes(problem, picks, rows[core], columns[core], SMALL_NODES if is_small else NODES)
+    changed, most = _best_changes(problem, picks, rows[core], columns[core], is_small=is_small)
     better = max(picks, _topped_up(problem, changed), key=problem.worth)
     return better, min(bound, max(beyond, problem.worth(picks) + most))
 
 
 def _best_changes(
-    problem: _Problem, picks: Integers, rows: Integers, columns: Integers, nodes: int
+    problem: _Problem, picks: Integers, rows: Integers, columns: Integers, *, is_small: bool
 ) -> tuple[Integers, float]:
     """The picks after the best set of these changes, and the most that any set of them could add."""
     new, old, each = (rows, columns), (rows, picks[rows]), np.arange(len(rows))
@@ -153,21 +154,25 @@ def _best_changes(
     spending[problem.year[new], each] += problem.cost[new]
     spending[problem.year[old], each] -= problem.cost[old]
     once = sparse.csr_array((np.ones(len(rows)), (np.unique(rows, return_inverse=True)[1], each)))
-    most = np.inf
-    # The solver's tolerance can pass an overspend of a few units in millions; then it tries again with a margin.
-    for margin in 0, 1e-5 * problem.cost[new].max():
+    sizes, most = np.maximum(np.abs(spending).max(axis=1), 1), np.inf
+    rules = [LinearConstraint(once, ub=1)]
+    # The solver cannot tell a few units in millions apart. With a little too much money its bound stays true, and an
+    # answer that overspends is ruled out by name. The last try has a little too little.
+    for slack in [SLACK] * (SMALL_TRIES if is_small else 1) + [-SLACK]:
         found = milp(
             problem.benefit[old] - problem.benefit[new],
             integrality=np.ones(len(rows)),
             bounds=Bounds(0, 1),
-            constraints=[LinearConstraint(spending, ub=problem.left(picks) - margin), LinearConstraint(once, ub=1)],
-            options={"mip_rel_gap": 0, "node_limit": nodes},
+            constraints=[LinearConstraint(spending / sizes[:, None], ub=problem.left(picks) / sizes + slack), *rules],
+            options={"mip_rel_gap": 0, "node_limit": SMALL_NODES if is_small else NODES},
         )
         if found.x is None:
             break
-        most = most if margin else -found.mip_dual_bound
+        most = -found.mip_dual_bound if slack > 0 else most
         changed, taken = picks.copy(), found.x > 0.5
         changed[rows[taken]] = columns[taken]
-        if problem.left(changed).min() >= 0:
+        if (left := problem.left(changed)).min() >= 0:
             return changed, most
+        matters = spending[left.argmin()] != 0
+        rules.append(LinearConstraint(np.where(taken, 1, -1) * matters, ub=(taken & matters).sum() - 1))
     return picks, most

@@ -10,7 +10,7 @@ from django.db.models import Max, Sum
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from inspection.condition.budget_records import FUNDED, WANTING, YEARS, Action, Line, Status
+from inspection.condition.budget_records import FUNDED, SAFETY_FIRST, WANTING, YEARS, Action, Line, Status
 from inspection.editing.plans import RELEASE
 from inspection.grading.plan_inputs import kinds_of
 from inspection.models import Network
@@ -119,7 +119,7 @@ class LineFilter(forms.Form):
 
     def group(self, show: str) -> list[Line]:
         if show == "safety":
-            return [line for line in self.plan.lines if line.is_for_safety]
+            return [line for line in self.plan.lines if line.is_for_safety or line.status in SAFETY_FIRST]
         if show == "decided":
             sections = {each.section for each in self.plan.decisions}
             return [line for line in self.plan.lines if line.place.section in sections and line.status in DECIDABLE]

@@ -40,8 +40,8 @@ def why(line: Line, plan: Plan, decision: Decision | None = None) -> str:
     if line.status == Status.LEFT_OUT:
         return str(Gap(line.cause).label)
     if line.order:
-        return _("Paid for from this year's money.") if line.status == Status.FINISHED else _("At its estimate.")
-    if line.is_for_safety:
+        return _("Paid for from this year's money.") if line.status == Status.FINISHED else _("Already committed.")
+    if line.cause:
         return f"{HAZARDS[Hazard(line.cause)]} {_safety_delay(line, plan)}".strip()
     if decision and line.status == Status.UNMET:
         return why_unmet(line, decision.year, plan.currency)
