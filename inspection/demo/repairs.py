@@ -3,16 +3,25 @@
 from datetime import date
 from typing import Any
 
-from inspection.editing import works
+from inspection.editing import plans, works
 from inspection.models import Network, Section, User, WorkOrder
 
 OVERRUN = 1.08
+BUDGETS = {
+    "As last year": {"road": 60_000, "runway": 200_000, "bridge": 30_000},
+    "With a grant": {"road": 200_000, "runway": 1_500_000, "bridge": 120_000},
+}
 
 
 def arrange(network: Network, planned: list[dict[str, Any]], *, by: User) -> None:
     for entry in planned:
         for section in Section.objects.filter(pk=entry["section"]):
             _order(section, entry, by)
+
+
+def budget(network: Network, *, by: User) -> None:
+    for name, money in BUDGETS.items():
+        plans.create_plan(network, name=name, by=by, money={kind: [amount] for kind, amount in money.items()})
 
 
 def _order(section: Section, entry: dict[str, Any], by: User) -> None:

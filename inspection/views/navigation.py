@@ -17,6 +17,7 @@ PARTS = (
         _("Repairs"),
         {
             "priorities": _("Priorities"),
+            "plans": _("Budgets"),
             "work-orders": _("Work orders"),
             "assumptions": _("Costs and curves"),
         },
