@@ -9,6 +9,7 @@ from inspection import grading, model_files, photo_files
 from inspection.editing.placing import UNPLACED
 from inspection.editing.signing import check_open
 from inspection.models import Asset, DemoSite, Network, Photo, Revision, Section, Survey, WorkOrder
+from inspection.models.reports import Report
 
 STEP = 20
 
@@ -25,6 +26,14 @@ def _surveys_of(record: Asset | Section | Survey) -> QuerySet[Survey]:
 
 def _works_of(record: Asset | Section) -> QuerySet[WorkOrder]:
     return record.work_orders.all() if isinstance(record, Section) else WorkOrder.objects.filter(section__asset=record)
+
+
+def _reports_of(record: Network | Asset | Section | Survey) -> QuerySet[Report]:
+    if isinstance(record, Network):
+        return Report.objects.filter(survey__asset__network=record)
+    return (
+        Report.objects.none() if isinstance(record, Section) else Report.objects.filter(survey__in=_surveys_of(record))
+    )
 
 
 def delete(record: Network | Asset | Section | Survey | Photo) -> None:
@@ -48,13 +57,13 @@ def delete(record: Network | Asset | Section | Survey | Photo) -> None:
         if isinstance(record, Section):
             grading.mark_stale(photos)
             photos.update(section=None, **UNPLACED)
-        latecomers = [photo.folder for photo in photos.all()]
+        folders = [photo.folder for photo in photos.all()] + [report.folder for report in _reports_of(record)]
         versions = list(record.model_versions.all()) if isinstance(record, Network) else []
         record.delete()
         if isinstance(record, Section | Survey):
             grading.summarise_asset(record.asset)
         Network.changed(network_id)
-    for folder in latecomers:
+    for folder in folders:
         photo_files.delete_folder(folder)
     for version in versions:
         model_files.delete(version)

@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from inspection.views import reports
+
+urlpatterns = [
+    path("surveys/<int:pk>/report/", reports.ask, name="report-ask"),
+    path("reports/<int:pk>.pdf", reports.download, name="report"),
+]

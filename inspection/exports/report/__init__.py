@@ -1,0 +1,1 @@
+"""A survey's PDF report. The chapters make blocks of text and drawings, and report.typ sets them."""
