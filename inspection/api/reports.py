@@ -50,6 +50,10 @@ class Reports(VisibleViewSet, viewsets.ReadOnlyModelViewSet):
     serializer_class = ReportSerializer
     filterset_class = ReportFilter
 
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        """A client may accept only the PDF, which no renderer makes."""
+        return super().perform_content_negotiation(request, force or self.action == "file")
+
     @extend_schema(request=AskReportSerializer, responses={202: ReportSerializer})
     def create(self, request: Request) -> Response:
         """Answers with the report that is up to date or being written, or else queues one."""

@@ -32,7 +32,14 @@ class Result:
 
 
 def without_changes(outcome: str, **fields: Any) -> Result:
-    blank: dict[str, Any] = {"earlier_id": None, "pairings": [], "extra_run": None, "repair": None, "proposals": {}, "sketch": []}
+    blank: dict[str, Any] = {
+        "earlier_id": None,
+        "pairings": [],
+        "extra_run": None,
+        "repair": None,
+        "proposals": {},
+        "sketch": [],
+    }
     return Result(blank | fields | {"outcome": outcome})
 
 

@@ -71,7 +71,9 @@ def summary(survey: Survey, section: Section | None = None) -> Summary | None:
     if section:
         rows, photos = rows.filter(photo__section=section), photos.filter(section=section)
     sums = {f"n_{change}": Sum(Cast(KT(f"counts__{change}"), IntegerField()), default=0) for change in Change.values}
-    by_outcome: dict[str, Any] = {row["outcome"]: row for row in rows.values("outcome").annotate(photos=Count("pk"), **sums)}
+    by_outcome: dict[str, Any] = {
+        row["outcome"]: row for row in rows.values("outcome").annotate(photos=Count("pk"), **sums)
+    }
     count, failed = photos.count(), photos.filter(gap=Gap.FAILED, comparison=None).count()
     unlisted = count - failed - sum(row["photos"] for row in by_outcome.values())
     compared = by_outcome.pop(Outcome.COMPARED, {})

@@ -613,6 +613,33 @@ class Migration(migrations.Migration):
                 'ordering': ['number'],
             },
         ),
+        migrations.CreateModel(
+            name='Report',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('state', models.CharField(choices=[('queued', 'Waiting'), ('running', 'Running'), ('done', 'Done'), ('failed', 'Failed')], default='queued', max_length=7)),
+                ('queue', models.CharField(default='cpu', max_length=10)),
+                ('urgency', models.PositiveSmallIntegerField(default=0)),
+                ('attempts', models.PositiveSmallIntegerField(default=0)),
+                ('lease', models.UUIDField(null=True)),
+                ('lease_ends_at', models.DateTimeField(null=True)),
+                ('worker', models.CharField(blank=True, max_length=100)),
+                ('error', models.TextField(blank=True)),
+                ('queued_at', models.DateTimeField(auto_now_add=True)),
+                ('finished_at', models.DateTimeField(null=True)),
+                ('units', models.CharField(choices=[('metric', 'Metric: metres and millimetres'), ('us', 'US: feet and inches')], max_length=6)),
+                ('key', models.UUIDField(default=uuid.uuid4, editable=False)),
+                ('progress', models.FloatField(default=0)),
+                ('path', models.CharField(blank=True, max_length=100)),
+                ('size_bytes', models.PositiveBigIntegerField(default=0)),
+                ('facts_key', models.CharField(blank=True, max_length=8)),
+                ('unprinted', models.JSONField(default=list)),
+                ('survey', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='reports', to='inspection.survey')),
+            ],
+            options={
+                'abstract': False,
+            },
+        ),
         migrations.AddField(
             model_name='photo',
             name='matched_in',
@@ -824,6 +851,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='revision',
             constraint=models.UniqueConstraint(fields=('survey', 'number'), name='one_revision_per_number'),
+        ),
+        migrations.AddIndex(
+            model_name='report',
+            index=models.Index(fields=['state', 'queue', 'urgency', 'id'], name='report_claim_order'),
         ),
         migrations.AddIndex(
             model_name='photo',

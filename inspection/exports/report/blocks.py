@@ -22,6 +22,7 @@ class Line(Struct):
     text: str
     style: Literal["plain", "strong", "small"] = "plain"
     dot: str | None = None  # a colour, which always has the text as its label
+    is_ring: bool = False
 
 
 Cell = str | Line | Sequence[str | Line]
@@ -57,7 +58,6 @@ class Block(Struct, tag=str.lower):
 class Heading(Block):
     text: str
     level: int = 1
-    new_page: bool = False
 
 
 class Paragraph(Block):
@@ -87,6 +87,7 @@ class Label(Struct):
     y_mm: float
     text: str
     anchor: Literal["left", "center", "right"] = "center"
+    edge: str | None = None  # the colour of a frame around it
 
 
 class Drawing(Block):
@@ -137,4 +138,5 @@ class Document(Struct):
     footer: str
     contents: str
     cover: list[Block]
+    cover_picture: str | None
     body: list[Block]

@@ -4,15 +4,17 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from inspection.exports.report.blocks import INK, Cell, Drawing, Label, Line
 
 WIDTH_MM = 170
 HATCHED = "url(#unseen)"
 _HATCHING = (
     '<pattern id="unseen" width="1.6" height="1.6" patternUnits="userSpaceOnUse" patternTransform="rotate(45)">'
-    '<rect width=".14" height="1.6" fill="#aab2bd"/></pattern>'
+    '<rect width="1.6" height="1.6" fill="#eef1f5"/><rect width=".2" height="1.6" fill="#c2c9d3"/></pattern>'
 )
-Point = Sequence[float]
+Point = Sequence[float] | np.ndarray
 
 
 def round_down(value: float) -> float:
@@ -55,8 +57,14 @@ class Canvas:
     def box(self, first: Point, second: Point, fill: str, *, opacity: float = 1, edge: str = "none") -> None:
         self.area([[first, (second[0], first[1]), second, (first[0], second[1])]], fill, opacity=opacity, edge=edge)
 
-    def dot(self, at: Point, fill: str, radius_mm: float = 0.8) -> None:
-        self.shapes.append(f'<circle cx="{at[0]:.2f}" cy="{at[1]:.2f}" r="{radius_mm}" fill="{fill}"/>')
+    def dot(self, at: Point, fill: str, radius_mm: float = 0.8, *, is_ring: bool = False) -> None:
+        paint = f'fill="white" stroke="{fill}" stroke-width="{radius_mm / 3:.2f}"' if is_ring else f'fill="{fill}"'
+        self.shapes.append(f'<circle cx="{at[0]:.2f}" cy="{at[1]:.2f}" r="{radius_mm}" {paint}/>')
+
+    def clip(self, first: Point, second: Point) -> None:
+        """Cut all that is drawn so far to a box."""
+        box = f'x="{first[0]}" y="{first[1]}" width="{second[0] - first[0]}" height="{second[1] - first[1]}"'
+        self.shapes = [f'<clipPath id="box"><rect {box}/></clipPath><g clip-path="url(#box)">', *self.shapes, "</g>"]
 
     def drawing(self, title: Cell, key: Sequence[Line] = (), caption: str = "") -> Drawing:
         picture = svg(WIDTH_MM, self.height_mm, [_HATCHING, *self.shapes])

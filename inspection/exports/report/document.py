@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from inspection.condition import standards
 from inspection.editing import signing
-from inspection.exports.report import history, maps, method, plates, quantities, sign_off, summary, works
+from inspection.exports.report import history, maps, method, pictures, plates, quantities, sign_off, summary, works
 from inspection.exports.report.blocks import Block, Callout, Document, Terms, joined, own, strong
 from inspection.exports.report.facts import Facts
 from inspection.templatetags.figures import distance
@@ -25,11 +25,12 @@ def compose(facts: Facts, *, paper: str, is_changing: bool) -> Document:
         subject=own(asset.name),
         owner=own(asset.network.name),
         running_head=joined([own(Truncator(asset.name).chars(HEAD_CHARACTERS)), str(survey)]),
-        status=joined([status(survey), facts.signing and str(facts.signing)]),
+        status=joined([status(survey), str(facts.signing or "")]),
         is_provisional=not survey.is_signed,
         footer=_("Written by Crackline, %(at)s %(zone)s") % {"at": written, "zone": timezone.localtime().tzname()},
         contents=_("Contents"),
         cover=[_particulars(facts), *_warnings(facts, is_changing)],
+        cover_picture=pictures.file_name(facts.photos[0]) if facts.photos else None,
         body=[block for chapter in CHAPTERS for block in chapter.blocks(facts)],
     )
 

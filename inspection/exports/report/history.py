@@ -32,7 +32,7 @@ def blocks(facts: Facts) -> list[Block]:
     conditions = Condition.objects.filter(survey__in=surveys).select_related("section", "survey__asset")
     visits = history.visits(surveys, list(conditions))
     repairs = history.repairs(works_of(facts.survey).filter(done_on__lte=facts.survey.date))
-    heading = Heading(_("History"), new_page=bool(facts.photos))
+    heading = Heading(_("History"))
     if len(visits) == 1 and not repairs:
         return [heading, Paragraph(_("This is the asset's first survey, so there is nothing to compare it with."))]
     data = history.charts(visits, repairs)
@@ -45,6 +45,7 @@ def blocks(facts: Facts) -> list[Block]:
         heading,
         Paragraph(_("Surveys and finished works up to this survey, by the day that the photos were taken.")),
         Table(columns, rows),
+        Paragraph(_("These lengths include the cracks of nets, which the quantities book by area."), is_small=True),
         *([Callout(differ)] if data.get("models_differ") else []),
         *(charts.drawings(data) if data and len(data["cracking"]["labels"]) > 1 else []),
         *_growth(facts),

@@ -18,8 +18,8 @@ BAR_X, BAR_Y, BAR_LONGEST = 0.04, 0.95, 0.4  # shares of the picture
 
 
 def file_name(photo: Photo) -> str | None:
-    """None until an analysis has made its tiles."""
-    return f"{photo.pk}.jpg" if photo.analysis_id else None
+    """None until an analysis has made its tiles, after which it makes the thumbnail."""
+    return f"{photo.pk}.jpg" if default_storage.exists(photo_files.thumbnail_path(photo)) else None
 
 
 def reduced(photo: Photo) -> Image.Image:

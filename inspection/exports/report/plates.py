@@ -39,9 +39,9 @@ def blocks(facts: Facts) -> list[Block]:
     paired = sum(bool(photo.crack_count) for photo in facts.photos[:IN_PAIRS])
     for plate, photo in zip(plates[:paired], facts.photos, strict=False):
         plate.caption.append(_worst_crack(photo))
-    no_picture = _("No picture: it has not been analysed.")
+    no_picture = _("No picture yet")
     return [
-        Heading(_("Photos"), new_page=True),
+        Heading(_("Photos")),
         Paragraph(_introduction(facts)),
         _tally(facts),
         Plates(plates[:paired], True, no_picture),
@@ -54,7 +54,9 @@ def _introduction(facts: Facts) -> str:
     if rest := facts.photo_count - len(facts.photos):
         counts = {"shown": len(facts.photos), "all": f"{facts.photo_count:,}", "rest": f"{rest:,}"}
         said = [_("The worst %(shown)d of %(all)s are pictured. The other %(rest)s count in every figure.") % counts]
-    said.append(_("Lines mark the cracks that count in a photo, in the colour of their severity; violet has none."))
+    said.append(
+        _("Lines mark the cracks that count in a photo, in the colour of their severity; violet ones have no severity.")
+    )
     said.append(_("A photo has a scale bar only if it has a scale and was taken square-on."))
     return " ".join(said)
 

@@ -102,7 +102,12 @@ def _states(condition: Condition) -> list[Block]:
 def _units(condition: Condition, average: sample_units.Average) -> list[Block]:
     worst = sorted(average.ratings, key=lambda each: each[1].index or 0)[:MOST_UNITS]
     rows = [row for unit, rating in sorted(worst, key=lambda each: each[0]["number"]) for row in _unit(unit, rating)]
-    columns = [(_("Sample unit"), 4.5), (_("Seen"), -2.2), ("PCI", -1.6), (_("Distress"), 8.5)]
+    columns = [
+        (_("Sample unit"), 4.5),
+        (_("Inspected") if worst[0][0]["slabs"] else _("Seen"), -2.6),
+        ("PCI", -1.6),
+        (_("Distress"), 8.5),
+    ]
     columns += [(_("Quantity"), -2.5), (_("Density"), -2.3), (_("Deduct"), -2.1)]
     if average.random is None:
         said = _("No unit was chosen at random, so their mean stands only for these units, not for the section.")
@@ -118,6 +123,7 @@ def _units(condition: Condition, average: sample_units.Average) -> list[Block]:
             "random": floatformat(average.random, 1),
             "all": area(condition.extent_m2),
         }
+    said += " " + _("A unit's PCI is 100 minus the largest corrected value of its deducts.")
     if len(worst) < len(average.ratings):
         listed = _("The worst %(listed)d of %(all)d units are listed; the PCI rests on all.")
         said += " " + listed % {"listed": len(worst), "all": len(average.ratings)}

@@ -35,7 +35,8 @@
   if type(line) == str { return line }
   let words = (plain: line.text, strong: text(weight: 600, line.text), small: text(.87em, quiet, line.text)).at(line.style)
   if line.dot == none { return words }
-  box(circle(radius: .33em, fill: rgb(line.dot))) + h(.4em) + words
+  let paint = if line.is_ring { (stroke: .7pt + rgb(line.dot)) } else { (fill: rgb(line.dot)) }
+  box(circle(radius: .33em, ..paint)) + h(.4em) + words
 }
 #let lines(cell) = (cell,).flatten().filter(line => (if type(line) == str { line } else { line.text }) != "").map(one-line)
 #let stacked(cell) = lines(cell).join(linebreak())
@@ -63,22 +64,25 @@
     place(image(bytes(it.svg), format: "svg", width: 100%, height: 100%, fit: "stretch"))
     for label in it.labels {
       let (shift, side) = (left: (0, left), center: (.5, center), right: (1, right)).at(label.anchor)
-      let room = box(width: body-width, height: 4mm, align(side + horizon, text(7pt, label.text)))
+      let words = if label.edge == none { text(7pt, label.text) } else {
+        box(fill: white, stroke: 1.1pt + rgb(label.edge), radius: 2mm, inset: (x: .9mm, y: .7mm), text(6pt, weight: 600, label.text))
+      }
+      let room = box(width: body-width, height: 4mm, align(side + horizon, words))
       place(dx: label.x_mm * 1mm - shift * body-width, dy: label.y_mm * 1mm - 2mm, room)
     }
   })
   text(7.5pt, (..lines(it.key).map(box), text(quiet, it.caption)).join(h(1.1em) + " "))
 })
 
-#let (plate-width, plate-height) = (83mm, 56mm)
+#let (plate-width, plate-height) = (83mm, 60mm)
 #let picture(plate, no-picture, cracks: true) = {
-  if plate.file == none {
-    return box(width: plate-width, height: plate-height, fill: rgb("#eef2f6"), align(center + horizon, text(quiet, no-picture)))
-  }
+  let mat(it) = box(width: plate-width, height: plate-height, fill: rgb("#eef2f6"), align(center + horizon, it))
+  if plate.file == none { return mat(text(quiet, no-picture)) }
   let width = calc.min(plate-width, plate-height * plate.aspect)
   let height = width / plate.aspect
   let whole = (width: width, height: height, fit: "stretch")
-  box(width: width, height: height, {
+  mat(box(width: width, height: height, {
+    set align(top + left)
     place(image(plate.file, ..whole))
     if cracks { place(image(bytes(plate.cracks_svg), format: "svg", ..whole)) }
     if plate.bar != none {
@@ -87,7 +91,7 @@
       place(dx: x, dy: y - 3.4mm, box(width: 20mm, text(6.5pt, weight: 600, plate.bar.text)))
       place(dx: x, dy: y - .4mm, rect(width: length, height: .8mm, fill: black))
     }
-  })
+  }))
 }
 #let plates(it) = {
   set text(7.8pt)
@@ -102,10 +106,7 @@
 }
 
 #let setters = (
-  heading: it => {
-    if it.new_page { pagebreak(weak: true) }
-    heading(level: it.level, it.text)
-  },
+  heading: it => heading(level: it.level, it.text),
   paragraph: it => if it.is_small { par(text(8pt, quiet, it.text)) } else { par(it.text) },
   callout: it => block(width: 100%, breakable: false, fill: rgb("#fffaec"), stroke: (left: 2pt + rgb("#f5b201")), inset: 8pt, it.text),
   bullets: it => list(spacing: .8em, ..it.items),
@@ -121,7 +122,11 @@
     ..it.blanks.map(blank => text(8pt, quiet, blank)),
   )),
 )
-#let show-blocks(blocks) = for each in blocks { setters.at(each.type)(each) }
+#let show-blocks(blocks) = for (each, next) in blocks.zip((..blocks.slice(1), (type: none))) {
+  let set-out = setters.at(each.type)(each)
+  let introduces = each.type == "paragraph" and not each.is_small and next.type in ("table", "drawing", "signature")
+  if introduces { block(sticky: true, set-out) } else { set-out }
+}
 
 #block(width: 100%, fill: navy, inset: (x: 10mm, y: 13mm), below: 9mm, {
   set text(white)
@@ -131,13 +136,14 @@
   par(text(14pt, weight: 300, doc.title))
 })
 #show-blocks(doc.cover)
-#v(1fr)
+#block(height: 1fr, above: 8mm, layout(room => if doc.cover_picture != none and room.height > 35mm {
+  image(doc.cover_picture, width: room.width, height: room.height, fit: "cover")
+}))
 #block(breakable: false, above: 8mm, {
   block(below: 1em, text(10.5pt, navy, weight: 600, doc.contents))
   set outline.entry(fill: repeat(text(quiet, "."), gap: .3em))
   show outline.entry: set block(above: .95em)
   outline(title: none, depth: 1)
 })
-#v(6mm)
 #pagebreak()
 #show-blocks(doc.body)

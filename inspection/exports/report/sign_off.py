@@ -29,7 +29,7 @@ def blocks(facts: Facts) -> list[Block]:
     columns = [(_("Revision"), 2), (_("Signed by"), 5), (_("Review"), 5), (_("Opened because"), 6)]
     record = [Table(columns, [_row(each) for each in revisions])] if len(revisions) > 1 else []
     if not (signed := facts.signing):
-        reviewed = _("%(seen)d of %(all)d photos are reviewed. The figures may change before sign-off.")
+        reviewed = _("Photos reviewed: %(seen)d of %(all)d. The figures may change before sign-off.")
         counts = {"seen": queue.progress(facts.survey).seen, "all": facts.photo_count}
         return [Heading(_("Sign-off")), Callout(f"{standing(facts)} {reviewed % counts}"), *record]
     rest = _("The others were accepted at once, unseen.") if signed.photos_seen < signed.photo_count else ""

@@ -5,6 +5,7 @@ from django.template.defaultfilters import floatformat
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from inspection.condition.priorities import Hazard
 from inspection.exports.report.blocks import (
     Block,
     Bullets,
@@ -33,7 +34,7 @@ def blocks(facts: Facts) -> list[Block]:
     return [
         Heading(_("Summary")),
         Paragraph(_findings(facts)),
-        *_hazards(facts),
+        *(_hazard(condition, hazard) for condition in facts.conditions if (hazard := condition.hazard)),
         *([_sections(facts)] if facts.conditions or facts.sections else []),
         *_gaps(facts),
         *_defects(facts),
@@ -71,16 +72,22 @@ def _findings(facts: Facts) -> str:
         said.append(_("No section could be graded. That does not mean that the surface is sound."))
     if count := visit.growing:
         said.append(ngettext("%d crack is new or has grown.", "%d cracks are new or have grown.", count) % count)
+    if count := sum(bool(condition.tier) for condition in facts.conditions):
+        said.append(
+            ngettext("Work is recommended in %d section.", "Work is recommended in %d sections.", count) % count
+        )
     return " ".join(said)
 
 
-def _hazards(facts: Facts) -> list[Block]:
-    said = _("Safety, %(section)s: %(cause)s")
-    return [
-        Callout(said % {"section": own(condition), "cause": priorities.HAZARDS[hazard]})
-        for condition in facts.conditions
-        if (hazard := condition.hazard)
-    ]
+def _hazard(condition: Condition, hazard: Hazard) -> Block:
+    said = [_("A matter of safety in %(section)s.") % {"section": own(condition)}]
+    if hazard != Hazard.URGENT and condition.scheme and condition.worst_rank:
+        said.append(
+            _("Its worst crack is %(level)s.") % {"level": _(condition.scheme.level_names[condition.worst_rank])}
+        )
+    if hazard != Hazard.URGENT and condition.widest_mm:
+        said.append(_("The widest is %(width)s.") % {"width": rough_width(condition.widest_mm)})
+    return Callout(" ".join([*said, str(priorities.HAZARDS[hazard])]))
 
 
 def _sections(facts: Facts) -> Table:

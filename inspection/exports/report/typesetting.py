@@ -38,7 +38,7 @@ class Press:
 
     def pdf(self, document: Document, pictures: Path) -> bytes:
         words: set[str] = set()
-        data = msgspec.to_builtins(document)
+        data = msgspec.to_builtins(document, enc_hook=_builtin)
         _each_text(data, lambda text: words.update(_WORD.findall(text) if not _is_plain(text) else ()))
         if spelled := {word: self._spelled(word) for word in self._unprintable(sorted(words))}:
             data = _each_text(data, lambda text: _WORD.sub(lambda word: spelled.get(word[0], word[0]), text))
@@ -74,6 +74,11 @@ class Press:
         inputs = {"data": json.dumps(data), "families": json.dumps(self.families)}
         options: dict[str, Any] = {"pdf_standards": "a-2b", "pdf_tags": False, "root": root}
         return typst.compile(source, font_paths=self.fonts, sys_inputs=inputs, **options)
+
+
+def _builtin(value: object) -> float | str:
+    """NumPy's numbers, and Django's lazy and safe strings."""
+    return float(value) if isinstance(value, float) else "".join(str(value))
 
 
 def _is_plain(text: str) -> bool:

@@ -21,7 +21,7 @@ def blocks(facts: Facts) -> list[Block]:
         others[_("Not seen, so nothing can be recommended.")] = [own(section) for section in facts.unseen]
     return [
         Heading(_("Recommended works")),
-        *(_ranking(facts, ranked) if ranked else [Paragraph(_("No work is recommended from this survey."))]),
+        *(_ranking(facts, ranked) if ranked else [Paragraph(_("No works are listed from this survey."))]),
         Bullets([f"{', '.join(names)}: {why}" for why, names in others.items()]),
     ]
 
@@ -29,7 +29,7 @@ def blocks(facts: Facts) -> list[Block]:
 def _ranking(facts: Facts, ranked: list[Condition]) -> list[Block]:
     currency = own(facts.survey.asset.network.currency)
     said = _(
-        "These are estimates from assumptions, not quotations or a design: the owner's unit costs, treatments and "
+        "These are estimates from assumptions, not quotations or a design: the network's unit costs, treatments and "
         "curves of decay, applied to the area seen, as of %(day)s. They are no part of what is signed off."
     )
     day = max(each.priority.day for each in ranked if each.priority)

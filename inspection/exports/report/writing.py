@@ -74,6 +74,6 @@ def _store(report: Report, pdf: bytes, **results: object) -> None:
             Network.changed(report.owner.pk)
     if not is_ours:
         default_storage.delete(path)
-        return
+        spent = [] if Report.objects.filter(pk=report.pk).exists() else [report.folder]
     for folder in spent:
         photo_files.delete_folder(folder)
