@@ -19,6 +19,7 @@ from inspection.models import Analysis, Job, Photo
 from inspection.models.analyses import Trace
 
 MOSTLY = 0.8
+WHOLE_SHARE = 0.95
 
 
 @dataclass(frozen=True)
@@ -120,6 +121,7 @@ def reading(cracks: Sequence[GradedCrack], photo: Photo) -> dict[str, Any] | Non
 
     return {
         "length_px": sum(lengths_px),
+        "is_part": sum(lengths_px) < WHOLE_SHARE * sum(each.crack.length_px for each in counted),
         "width_px": mean([each.measured.mean_width_px for each in counted]),
         "error_px": mean([each.crack.width_uncertainty_px for each in counted]),
         "length_mm": sum(each.measured.length_mm or 0 for each in counted) if is_scaled else None,

@@ -26,7 +26,9 @@ def growing(counts: dict[str, int]) -> int:
     return sum(counts.get(change, 0) for change in GROWING)
 
 
-def count_once(survey: Survey) -> None:
+def count_once(survey: Survey, photos_key: str) -> None:
+    if not survey.comparisons.exclude(tallied_among=photos_key).exists():
+        return
     changes = CrackChange.objects.filter(comparison__survey=survey)
     rows = list(changes.values("pk", "comparison", "comparison__photo", "change", "sources", "beyond", "is_counted"))
     names: list[list[Hashable]] = [[row["pk"], *map(tuple, row["sources"])] for row in rows]
@@ -39,10 +41,10 @@ def count_once(survey: Survey) -> None:
         for row in parts:
             if row["is_counted"] != (row is teller):
                 CrackChange.objects.filter(pk=row["pk"]).update(is_counted=row is teller)
-    for pk, stored, is_tallied in survey.comparisons.values_list("pk", "counts", "is_tallied"):
-        if (own := dict(counts[pk])) != stored or not is_tallied:
+    for pk, stored, among in survey.comparisons.values_list("pk", "counts", "tallied_among"):
+        if (own := dict(counts[pk])) != stored or among != photos_key:
             figures = {"counts": own, "growing": growing(own), "repaired": own.get(Change.REPAIRED, 0)}
-            Comparison.objects.filter(pk=pk).update(is_tallied=True, **figures)
+            Comparison.objects.filter(pk=pk).update(tallied_among=photos_key, **figures)
 
 
 def sum_up(survey: Survey) -> bool:

@@ -25,8 +25,6 @@ def drop_obsolete(later: Surveyed, *, has_earlier: bool) -> None:
     gone = [pk for pk, photo in rows.values_list("pk", "photo") if not (has_earlier and photo in later.photos)]
     for start in range(0, len(gone), STEP):
         rows.filter(pk__in=gone[start : start + STEP]).delete()
-    if gone:
-        rows.update(is_tallied=False)
     for photo in () if has_earlier else later.photos.values():
         _offer(later, photo, {})
 
@@ -91,7 +89,7 @@ def _compare(row: Comparison, key: str, pairings: Sequence[Pairing], repairs: Se
     for change in result.changes:
         change.comparison = row
     with transaction.atomic():
-        if Comparison.objects.filter(pk=row.pk).update(key=key, is_tallied=False, **result.fields):
+        if Comparison.objects.filter(pk=row.pk).update(key=key, tallied_among="", **result.fields):
             row.changes.all().delete()
             CrackChange.objects.bulk_create(result.changes)
     return dict(result.fields["proposals"])

@@ -56,7 +56,6 @@ def _update(later: Surveyed, earlier: list[Surveyed], check_time: Callable[[], N
 
 
 def _sum_up(each: Surveyed, asset: Asset) -> None:
-    if each.survey.comparisons.filter(is_tallied=False).exists():
-        tally.count_once(each.survey)
+    tally.count_once(each.survey, each.key)
     if tally.sum_up(each.survey):
         Network.changed(asset.network_id)

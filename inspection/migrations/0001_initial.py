@@ -100,7 +100,7 @@ class Migration(migrations.Migration):
                 ('pairings', models.JSONField(default=list)),
                 ('proposals', models.JSONField(default=dict)),
                 ('sketch', models.JSONField(default=list)),
-                ('is_tallied', models.BooleanField(default=False)),
+                ('tallied_among', models.CharField(blank=True, max_length=8)),
                 ('counts', models.JSONField(default=dict)),
                 ('growing', models.PositiveIntegerField(default=0)),
                 ('repaired', models.PositiveIntegerField(default=0)),

@@ -81,7 +81,7 @@ class Comparison(InNetwork):
     repair = models.ForeignKey(WorkOrder, models.SET_NULL, null=True, related_name="+")  # between the two dates
     proposals = models.JSONField(default=dict)  # what Photo.carried becomes, while the photo is open to it
     sketch = models.JSONField(default=list)  # [[change, SVG path], ...], to draw over the thumbnail
-    is_tallied = models.BooleanField(default=False)
+    tallied_among = models.CharField(max_length=8, blank=True)  # a key of its survey's photos, when `counts` was set
     counts = models.JSONField(default=dict)  # by change, of the cracks that are counted in this photo
     growing = models.PositiveIntegerField(default=0)
     repaired = models.PositiveIntegerField(default=0)

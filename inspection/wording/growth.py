@@ -20,7 +20,7 @@ def growth_of(change: CrackChange) -> str:
         return _("No change beyond the error.") if change.numbers else _("It still shows, but was not traced.")
     said = []
     if change.added_px:
-        length = units.span(change.added_mm) if change.added_mm else units.PIXELS.show(change.added_px)
+        length = _length(change.added_mm, change.added_px)
         if change.added_mm and change.added_error_mm:
             error = f"{100 * change.added_error_mm / change.added_mm:.2g}%"
             length = _("%(length)s (scale ± %(error)s)") % {"length": length, "error": error}
@@ -35,11 +35,16 @@ def growth_of(change: CrackChange) -> str:
 
 
 def length_in(reading: dict[str, Any]) -> str:
-    return units.span(reading["length_mm"]) if reading["length_mm"] else units.PIXELS.show(reading["length_px"])
+    length = _length(reading["length_mm"], reading["length_px"])
+    return _("%(length)s (part)") % {"length": length} if reading["is_part"] else length
 
 
 def width_in(reading: dict[str, Any]) -> str:
     return _width(reading["width_mm"], reading["error_mm"], reading["width_px"], reading["error_px"])
+
+
+def _length(mm: float | None, px: float) -> str:
+    return units.span(mm) if mm else units.PIXELS.show(px)
 
 
 def _width(mm: float | None, error_mm: float | None, px: float, error_px: float) -> str:

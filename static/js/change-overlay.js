@@ -3,7 +3,7 @@ import { CrackOverlay, pathOf } from "./crack-overlay.js";
 import { tone } from "./dom.js";
 
 const DOTTED = [1.8, [1, 5]];
-const LABEL = { height: 18, padding: 6, offset: 10 };
+const LABEL = { height: 18, padding: 6, offset: 10, belowDates: 34 };
 const overlaps = (a, b) => a.x < b.x + b.width && b.x < a.x + a.width && Math.abs(a.y - b.y) < LABEL.height + 2;
 
 export class ChangeOverlay extends CrackOverlay {
@@ -50,7 +50,7 @@ export class ChangeOverlay extends CrackOverlay {
       const box = points
         .map(toScreen)
         .filter(([x, y]) => x > 0 && x < clientWidth && y > 0 && y < clientHeight)
-        .map(([x, y]) => ({ x: Math.min(x + LABEL.offset, clientWidth - width), y: Math.max(0, Math.min(y - LABEL.height - 2, clientHeight - LABEL.height)), width }))
+        .map(([x, y]) => ({ x: Math.min(x + LABEL.offset, clientWidth - width), y: Math.max(LABEL.belowDates, Math.min(y - LABEL.height - 2, clientHeight - LABEL.height)), width }))
         .find((spot) => !placed.some((each) => overlaps(each, spot)));
       if (!box) continue;
       placed.push(box);

@@ -95,8 +95,17 @@ def test_a_crack_in_two_overlapping_photos_counts_once(road, age, change):
     deletion.delete(road.asset.surveys.first())
     top = road.visit(2024, 1, rows=slice(0, 560))
     road.visit(2024, 1, rows=slice(240, 800), survey=top.survey)
+    assert CrackChange.objects.filter(after__is_part=True).exists()
     assert CrackChange.objects.filter(is_counted=False).exists()
     assert road.changes(top)[change] == whole[change]
+
+
+def test_a_photo_that_lies_over_two_earlier_ones_has_one_unchanged_record_of_its_crack(road):
+    top = road.visit(2022, 1, rows=slice(0, 560))
+    bottom = road.visit(2022, 1, rows=slice(240, 800), survey=top.survey)
+    assert not road.changes(road.visit(2023, 1)).keys() & {"new", "grown"}
+    (main,) = [each for each in CrackChange.objects.all() if 1 in each.numbers]
+    assert (main.change, {photo for photo, _ in main.sources}) == ("unchanged", {top.pk, bottom.pk})
 
 
 def test_an_edit_compares_one_photo_again_and_registers_nothing(road, make, monkeypatch):
