@@ -17,7 +17,7 @@ from inspection.editing import photos as editing
 from inspection.editing import placing, runs, scales
 from inspection.editing.signing import check_open
 from inspection.jobs.waking import enqueue
-from inspection.models import Analysis, Job, Network, Photo, Section, SkippedFile, Survey, User
+from inspection.models import Analysis, Asset, Job, Network, Photo, Section, SkippedFile, Survey, User
 from inspection.models.surveys import is_plausible
 
 
@@ -33,6 +33,12 @@ class Destination:
     network: Network
     survey: Survey | None = None
     section: Section | None = None
+    asset: Asset | None = None
+
+    @property
+    def on_asset(self) -> Asset | None:
+        within = self.survey or self.section
+        return within.asset if within else self.asset
 
 
 def receive(file: "File[Any]", to: Destination, *, by: User | None, mm_per_px: float | None = None) -> Receipt:

@@ -55,6 +55,37 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='Asset',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('kind', models.CharField(choices=[('bridge', 'Bridge'), ('runway', 'Runway'), ('road', 'Road segment')], max_length=6, verbose_name='kind')),
+                ('name', models.CharField(max_length=150, verbose_name='name')),
+                ('code', models.CharField(blank=True, help_text='Its number in your inventory.', max_length=40, verbose_name='code')),
+                ('geometry', models.JSONField(blank=True, null=True, validators=[inspection.geography.validate_geometry], verbose_name='place')),
+                ('length_m', models.FloatField(blank=True, validators=[inspection.models.limits.finite, django.core.validators.MinValueValidator(0.5), django.core.validators.MaxValueValidator(200000)], verbose_name='length')),
+                ('width_m', models.FloatField(validators=[inspection.models.limits.finite, django.core.validators.MinValueValidator(0.1), django.core.validators.MaxValueValidator(500)], verbose_name='width')),
+                ('material', models.CharField(blank=True, choices=[('asphalt', 'Asphalt'), ('concrete', 'Concrete'), ('prestressed', 'Prestressed concrete'), ('steel', 'Steel'), ('timber', 'Timber'), ('masonry', 'Masonry')], max_length=12, verbose_name='material')),
+                ('standard', models.CharField(blank=True, choices=inspection.condition.standards.choices, max_length=40, verbose_name='standard')),
+                ('importance', models.PositiveSmallIntegerField(choices=[(1, 'Low'), (2, 'Normal'), (3, 'High')], default=2, verbose_name='importance')),
+                ('interval_months', models.PositiveSmallIntegerField(blank=True, validators=[inspection.models.limits.finite, django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(240)], verbose_name='months between inspections')),
+                ('spans', models.PositiveSmallIntegerField(blank=True, null=True, validators=[inspection.models.limits.finite, django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(500)], verbose_name='spans')),
+                ('designator', models.CharField(blank=True, help_text='Such as 09L/27R.', max_length=10, verbose_name='designator')),
+                ('route', models.CharField(blank=True, max_length=40, verbose_name='route')),
+                ('start_m', models.FloatField(default=0, validators=[inspection.models.limits.finite, django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(10000000.0)], verbose_name='chainage at the start')),
+                ('traffic', models.PositiveIntegerField(blank=True, null=True, validators=[inspection.models.limits.finite, django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(1000000)], verbose_name='vehicles a day')),
+                ('band', models.CharField(choices=[('poor', 'Poor'), ('fair', 'Fair'), ('good', 'Good'), ('unknown', 'Could not tell')], default='unknown', editable=False, max_length=7)),
+                ('gap', models.CharField(blank=True, choices=[('needs_scale', 'Cracks found, needs a scale'), ('failed', 'Analysis failed'), ('oversize', 'Photos add up to more than the surface: check scale and overlap'), ('clash', 'Photos may overlap: choose which count'), ('no_road', 'No pavement found: draw its outline'), ('by_eye', 'Not graded by crack width: judge by eye'), ('coarse', 'Too coarse to show fine cracks'), ('retake', 'Too poor to judge, needs a retake'), ('unscaled', 'No cracks found, needs a scale'), ('waiting', 'Being analysed'), ('unfiled', 'Not filed yet'), ('thin', 'The latest survey saw too little to clear earlier cracks'), ('loose', 'Photos need a section'), ('unseen', 'Not all sections surveyed'), ('unsurveyed', 'Not surveyed')], default='unsurveyed', editable=False, max_length=12)),
+                ('grade', models.CharField(blank=True, editable=False, max_length=20)),
+                ('index', models.FloatField(editable=False, null=True)),
+                ('surveyed_on', models.DateField(editable=False, null=True)),
+                ('due_on', models.DateField(editable=False, null=True)),
+                ('ranked_on', models.DateField(db_index=True, editable=False, null=True)),
+            ],
+            options={
+                'ordering': ['name', 'pk'],
+            },
+        ),
+        migrations.CreateModel(
             name='GpuWorker',
             fields=[
                 ('name', models.CharField(max_length=100, primary_key=True, serialize=False)),
@@ -205,6 +236,40 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Batch',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('state', models.CharField(choices=[('queued', 'Waiting'), ('running', 'Running'), ('done', 'Done'), ('failed', 'Failed')], default='queued', max_length=7)),
+                ('queue', models.CharField(default='cpu', max_length=10)),
+                ('urgency', models.PositiveSmallIntegerField(default=0)),
+                ('attempts', models.PositiveSmallIntegerField(default=0)),
+                ('lease', models.UUIDField(null=True)),
+                ('lease_ends_at', models.DateTimeField(null=True)),
+                ('worker', models.CharField(blank=True, max_length=100)),
+                ('error', models.TextField(blank=True)),
+                ('queued_at', models.DateTimeField(auto_now_add=True)),
+                ('finished_at', models.DateTimeField(null=True)),
+                ('key', models.UUIDField(default=uuid.uuid4, editable=False)),
+                ('name', models.CharField(max_length=255, verbose_name='name')),
+                ('source', models.CharField(choices=[('archive', 'an uploaded ZIP'), ('files', 'a folder, uploaded file by file'), ('path', 'a folder or ZIP on the server')], default='archive', max_length=7)),
+                ('path', models.TextField(blank=True)),
+                ('stage', models.CharField(choices=[('sending', 'Not all sent'), ('listing', 'Being opened'), ('asking', 'Needs your answer'), ('storing', 'Being stored'), ('finished', 'Finished')], default='listing', max_length=8)),
+                ('found', models.JSONField(default=dict)),
+                ('mm_per_px', models.FloatField(blank=True, null=True, validators=[inspection.models.limits.finite, django.core.validators.MinValueValidator(0.001), django.core.validators.MaxValueValidator(500)])),
+                ('direction', models.CharField(blank=True, choices=[('with', 'With the stations'), ('against', 'Against the stations')], max_length=7, verbose_name='direction')),
+                ('lane_offset_m', models.FloatField(blank=True, null=True, validators=[inspection.models.limits.finite, django.core.validators.MinValueValidator(-250), django.core.validators.MaxValueValidator(250)])),
+                ('clock_offset_s', models.FloatField(blank=True, null=True, validators=[inspection.models.limits.finite, django.core.validators.MinValueValidator(-1000000000.0), django.core.validators.MaxValueValidator(1000000000.0)])),
+                ('station_unit', models.CharField(blank=True, choices=[('m', 'metres'), ('ft', 'feet')], max_length=2)),
+                ('asset', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='inspection.asset')),
+                ('uploaded_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('network', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='batches', to='inspection.network')),
+            ],
+            options={
+                'ordering': ['-pk'],
+                'abstract': False,
+            },
+        ),
+        migrations.CreateModel(
             name='Assumptions',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -226,37 +291,10 @@ class Migration(migrations.Migration):
                 'ordering': ['kind'],
             },
         ),
-        migrations.CreateModel(
-            name='Asset',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('kind', models.CharField(choices=[('bridge', 'Bridge'), ('runway', 'Runway'), ('road', 'Road segment')], max_length=6, verbose_name='kind')),
-                ('name', models.CharField(max_length=150, verbose_name='name')),
-                ('code', models.CharField(blank=True, help_text='Its number in your inventory.', max_length=40, verbose_name='code')),
-                ('geometry', models.JSONField(blank=True, null=True, validators=[inspection.geography.validate_geometry], verbose_name='place')),
-                ('length_m', models.FloatField(blank=True, validators=[inspection.models.limits.finite, django.core.validators.MinValueValidator(0.5), django.core.validators.MaxValueValidator(200000)], verbose_name='length')),
-                ('width_m', models.FloatField(validators=[inspection.models.limits.finite, django.core.validators.MinValueValidator(0.1), django.core.validators.MaxValueValidator(500)], verbose_name='width')),
-                ('material', models.CharField(blank=True, choices=[('asphalt', 'Asphalt'), ('concrete', 'Concrete'), ('prestressed', 'Prestressed concrete'), ('steel', 'Steel'), ('timber', 'Timber'), ('masonry', 'Masonry')], max_length=12, verbose_name='material')),
-                ('standard', models.CharField(blank=True, choices=inspection.condition.standards.choices, max_length=40, verbose_name='standard')),
-                ('importance', models.PositiveSmallIntegerField(choices=[(1, 'Low'), (2, 'Normal'), (3, 'High')], default=2, verbose_name='importance')),
-                ('interval_months', models.PositiveSmallIntegerField(blank=True, validators=[inspection.models.limits.finite, django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(240)], verbose_name='months between inspections')),
-                ('spans', models.PositiveSmallIntegerField(blank=True, null=True, validators=[inspection.models.limits.finite, django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(500)], verbose_name='spans')),
-                ('designator', models.CharField(blank=True, help_text='Such as 09L/27R.', max_length=10, verbose_name='designator')),
-                ('route', models.CharField(blank=True, max_length=40, verbose_name='route')),
-                ('start_m', models.FloatField(default=0, validators=[inspection.models.limits.finite, django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(10000000.0)], verbose_name='chainage at the start')),
-                ('traffic', models.PositiveIntegerField(blank=True, null=True, validators=[inspection.models.limits.finite, django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(1000000)], verbose_name='vehicles a day')),
-                ('band', models.CharField(choices=[('poor', 'Poor'), ('fair', 'Fair'), ('good', 'Good'), ('unknown', 'Could not tell')], default='unknown', editable=False, max_length=7)),
-                ('gap', models.CharField(blank=True, choices=[('needs_scale', 'Cracks found, needs a scale'), ('failed', 'Analysis failed'), ('oversize', 'Photos add up to more than the surface: check scale and overlap'), ('clash', 'Photos may overlap: choose which count'), ('no_road', 'No pavement found: draw its outline'), ('by_eye', 'Not graded by crack width: judge by eye'), ('coarse', 'Too coarse to show fine cracks'), ('retake', 'Too poor to judge, needs a retake'), ('unscaled', 'No cracks found, needs a scale'), ('waiting', 'Being analysed'), ('unfiled', 'Not filed yet'), ('thin', 'The latest survey saw too little to clear earlier cracks'), ('loose', 'Photos need a section'), ('unseen', 'Not all sections surveyed'), ('unsurveyed', 'Not surveyed')], default='unsurveyed', editable=False, max_length=12)),
-                ('grade', models.CharField(blank=True, editable=False, max_length=20)),
-                ('index', models.FloatField(editable=False, null=True)),
-                ('surveyed_on', models.DateField(editable=False, null=True)),
-                ('due_on', models.DateField(editable=False, null=True)),
-                ('ranked_on', models.DateField(db_index=True, editable=False, null=True)),
-                ('network', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='assets', to='inspection.network')),
-            ],
-            options={
-                'ordering': ['name', 'pk'],
-            },
+        migrations.AddField(
+            model_name='asset',
+            name='network',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='assets', to='inspection.network'),
         ),
         migrations.CreateModel(
             name='Notice',
@@ -439,6 +477,23 @@ class Migration(migrations.Migration):
             name='photo',
             field=models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='comparison', to='inspection.photo'),
         ),
+        migrations.CreateModel(
+            name='BatchFile',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('number', models.PositiveIntegerField()),
+                ('path', models.CharField(max_length=1000, verbose_name='file')),
+                ('size_bytes', models.PositiveBigIntegerField(null=True)),
+                ('outcome', models.CharField(choices=[('waiting', 'Waiting'), ('stored', 'Stored'), ('duplicate', 'Duplicate'), ('refused', 'Refused'), ('missing', 'Missing'), ('read', 'Read'), ('ignored', 'Ignored')], default='waiting', max_length=9, verbose_name='outcome')),
+                ('message', models.TextField(blank=True, verbose_name='details')),
+                ('told', models.JSONField(null=True)),
+                ('batch', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='files', to='inspection.batch')),
+                ('photo', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='inspection.photo')),
+            ],
+            options={
+                'ordering': ['number'],
+            },
+        ),
         migrations.AddField(
             model_name='analysis',
             name='photo',
@@ -514,6 +569,11 @@ class Migration(migrations.Migration):
                 'ordering': ['name'],
             },
         ),
+        migrations.AddField(
+            model_name='batch',
+            name='rig',
+            field=models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='inspection.rig'),
+        ),
         migrations.CreateModel(
             name='Section',
             fields=[
@@ -559,6 +619,11 @@ class Migration(migrations.Migration):
             options={
                 'abstract': False,
             },
+        ),
+        migrations.AddField(
+            model_name='batch',
+            name='section',
+            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='inspection.section'),
         ),
         migrations.CreateModel(
             name='Survey',
@@ -727,6 +792,11 @@ class Migration(migrations.Migration):
             name='survey',
             field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='comparisons', to='inspection.survey'),
         ),
+        migrations.AddField(
+            model_name='batch',
+            name='survey',
+            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='inspection.survey'),
+        ),
         migrations.CreateModel(
             name='Treatment',
             fields=[
@@ -837,6 +907,14 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(fields=('first', 'second'), name='one_overlap_per_pair'),
         ),
         migrations.AddIndex(
+            model_name='batchfile',
+            index=models.Index(fields=['batch', 'outcome', 'number'], name='files_by_outcome'),
+        ),
+        migrations.AddConstraint(
+            model_name='batchfile',
+            constraint=models.UniqueConstraint(fields=('batch', 'number'), name='one_line_per_file'),
+        ),
+        migrations.AddIndex(
             model_name='analysis',
             index=models.Index(fields=['state', 'queue', 'urgency', 'id'], name='analysis_claim_order'),
         ),
@@ -895,6 +973,10 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name='condition',
             index=models.Index(condition=models.Q(('is_current', True), models.Q(('growing__gt', 0), ('fall__isnull', False), _connector='OR')), fields=['network'], name='worse'),
+        ),
+        migrations.AddIndex(
+            model_name='batch',
+            index=models.Index(fields=['state', 'queue', 'urgency', 'id'], name='batch_claim_order'),
         ),
         migrations.AddConstraint(
             model_name='workorder',

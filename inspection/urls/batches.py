@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from inspection.views import batches
+
+urlpatterns = [
+    path("networks/<int:pk>/batches/", batches.listing, name="batches"),
+    path("batches/<int:pk>/", batches.detail, name="batch"),
+]
