@@ -3,7 +3,8 @@
 import math
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from django import forms
 from django.db.models import Max, Sum
@@ -21,7 +22,8 @@ from inspection.wording.plans import DECIDABLE, KINDS
 ACTIONS = [*Action, RELEASE]
 
 
-class Need(NamedTuple):
+@dataclass(frozen=True)
+class Need:
     total: float
     dearest: float
 
