@@ -20,7 +20,8 @@ SLACK = 1e-5  # of a year's dearest work
 PRICE_STEPS, PRICE_TOLERANCE = 150, 1e-5
 NEAR_ENOUGH = 2e-4  # of the bound; only for cases that are not small
 
-Floats, Integers = NDArray[np.float64], NDArray[np.intp]
+Floats = NDArray[np.float64]
+Integers = NDArray[np.intp]
 
 
 class Option(NamedTuple):
