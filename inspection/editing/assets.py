@@ -1,50 +1,100 @@
 """Saving assets, their sections and their surveys."""
 
+from collections.abc import Collection
 from datetime import date
+from functools import lru_cache
+from operator import attrgetter
+from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import Model
 from django.utils import timezone
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from inspection import grading
 from inspection.editing import scales
 from inspection.editing.photos import change_each
 from inspection.editing.signing import check_open
-from inspection.models import Asset, Kind, Photo, Section, Survey
+from inspection.models import Asset, Kind, Photo, Section, Survey, WorkOrder
 
 ROAD_SECTION_M = 500
 MOST_ROAD_SECTIONS = 40
+SHAPE = ("length_m", "width_m", "spans", "designator")  # what an asset's first sections follow
+
+_shape = attrgetter(*SHAPE)
+_outline = attrgetter(
+    "name", "start_m", "length_m", "width_m", "material", "standard", "slab_length_m", "unit_length_m", "by_length"
+)
 
 
 def save_asset(asset: Asset) -> None:
-    """A new asset gets a first set of sections."""
+    """A new asset gets a first set of sections. A corrected value loses the import's remark on it."""
     with transaction.atomic():
         before = Asset.objects.filter(pk=asset.pk).first()
+        if before and asset.remarks:
+            kept = (name for name in asset.remarks if getattr(asset, name) == getattr(before, name))
+            asset.remarks = {name: asset.remarks[name] for name in kept} or None
         asset.save()
         if before is None:
             Section.objects.bulk_create(first_sections(asset))
         else:
-            if _shape(before) != _shape(asset):
-                _reshape(asset, before)
-            if (before.standard, before.material) != (asset.standard, asset.material):
-                grading.mark_stale(Photo.objects.filter(survey__asset=asset))
+            _follow_change(asset, before)
         grading.summarise_asset(asset)
     grading.catch_up(asset.network_id)
 
 
+def add_assets(assets: list[Asset]) -> None:
+    """As `save_asset`, for many new ones. With no surveys, they have nothing to summarise."""
+    Asset.objects.bulk_create(assets)
+    _add_sections(assets)
+
+
+def update_assets(changes: list[tuple[Asset, Asset]], fields: Collection[str]) -> None:
+    """As `save_asset`, for many (asset, before) that `check_reshape` has passed. The caller then catches up."""
+    _overwrite(Asset, [asset for asset, _before in changes], fields)
+    ids = [asset.pk for asset, _before in changes]
+    in_use = {
+        *Survey.objects.filter(asset__in=ids).values_list("asset", flat=True),
+        *WorkOrder.objects.filter(section__asset__in=ids).values_list("section__asset", flat=True),
+    }
+    resized: list[Section] = []
+    divided_anew = []
+    for asset, before in changes:
+        if asset.pk in in_use:
+            _follow_change(asset, before)
+            grading.summarise_asset(asset)
+        elif (following := _following(asset, before)) is not None:
+            resized += following
+        elif _is_untouched(before):
+            divided_anew.append(asset)
+    _overwrite(Section, resized, ["name", "start_m", "length_m", "width_m"])
+    Section.objects.filter(asset__in=divided_anew).delete()
+    _add_sections(divided_anew)
+
+
+def _add_sections(assets: list[Asset]) -> None:
+    Section.objects.bulk_create(section for asset in assets for section in first_sections(asset))
+
+
+def _overwrite(model: type[Model], rows: list[Any], fields: Collection[str]) -> None:
+    """An upsert: `bulk_update` takes ten times as long."""
+    model._default_manager.bulk_create(rows, update_conflicts=True, unique_fields=["id"], update_fields=list(fields))
+
+
+def _follow_change(asset: Asset, before: Asset) -> None:
+    if _shape(before) != _shape(asset):
+        _reshape(asset, before)
+    if (before.standard, before.material) != (asset.standard, asset.material):
+        grading.mark_stale(Photo.objects.filter(survey__asset=asset))
+
+
 def first_sections(asset: Asset) -> list[Section]:
     """A deck per span, a runway in thirds, a road in stretches of about 500 m."""
-    if asset.kind == Kind.BRIDGE:
-        spans = asset.spans or 1
-        names = [_("Span %(number)d deck") % {"number": n + 1} for n in range(spans)] if spans > 1 else [_("Deck")]
-    elif asset.kind == Kind.RUNWAY:
-        ends = [_("%(designator)s end") % {"designator": end.strip()} for end in asset.designator.split("/")]
-        first, last = ends if len(ends) == 2 else (_("First third"), _("Last third"))
-        names = [first, _("Middle third"), last]
-    else:
-        count = min(max(1, round(asset.length_m / ROAD_SECTION_M)), MOST_ROAD_SECTIONS)
-        names = [_("Section %(number)d") % {"number": n + 1} for n in range(count)]
+    stretches = min(max(1, round(asset.length_m / ROAD_SECTION_M)), MOST_ROAD_SECTIONS)
+    count = (asset.spans or 1) if asset.kind == Kind.BRIDGE else stretches
+    names = _section_names(asset.kind, count, asset.designator, get_language())
     length_m = asset.length_m / len(names)
     return [
         Section(asset=asset, name=name, start_m=n * length_m, length_m=length_m, width_m=asset.width_m)
@@ -52,41 +102,55 @@ def first_sections(asset: Asset) -> list[Section]:
     ]
 
 
-def _shape(asset: Asset) -> tuple[object, ...]:
-    return asset.length_m, asset.width_m, asset.spans, asset.designator
+@lru_cache
+def _section_names(kind: str, count: int, designator: str, _language: str) -> list[str]:
+    if kind == Kind.BRIDGE:
+        return [_("Span %(number)d deck") % {"number": n + 1} for n in range(count)] if count > 1 else [_("Deck")]
+    if kind == Kind.RUNWAY:
+        ends = [_("%(designator)s end") % {"designator": end.strip()} for end in designator.split("/")]
+        first, last = ends if len(ends) == 2 else (_("First third"), _("Last third"))
+        return [first, _("Middle third"), last]
+    return [_("Section %(number)d") % {"number": n + 1} for n in range(count)]
+
+
+def _is_untouched(before: Asset) -> bool:
+    return list(map(_outline, before.sections.all())) == list(map(_outline, first_sections(before)))
+
+
+def _following(asset: Asset, before: Asset) -> list[Section] | None:
+    """The sections that follow a corrected size one for one. None if they cannot."""
+    if _shape(before) == _shape(asset):
+        return []
+    sections, fresh = before.sections.all(), first_sections(asset)
+    if len(fresh) != len(sections) or not _is_untouched(before):
+        return None
+    for old, new in zip(sections, fresh, strict=True):
+        new.pk = old.pk
+    return fresh
+
+
+def _are_replaceable(before: Asset) -> bool:
+    return _is_untouched(before) and not before.sections.exclude(photos=None, work_orders=None).exists()
+
+
+def check_reshape(asset: Asset, before: Asset) -> None:
+    """Sections that nobody has edited follow a corrected size. Others are people's work, and must still fit."""
+    if _shape(before) == _shape(asset):
+        return
+    outside = [section.name for section in before.sections.all() if section.overhangs(asset)]
+    if outside and _following(asset, before) is None and not _are_replaceable(before):
+        message = _("%(names)s would end beyond the asset. Shorten or delete sections first.")
+        raise ValidationError({"length_m": message % {"names": ", ".join(outside[:5])}})
 
 
 def _reshape(asset: Asset, before: Asset) -> None:
-    """Sections that nobody has edited follow a corrected size. Others are people's work, and must still fit."""
-
-    def outline(sections: list[Section]) -> list[tuple[object, ...]]:
-        return [
-            (
-                s.name,
-                s.start_m,
-                s.length_m,
-                s.width_m,
-                s.material,
-                s.standard,
-                s.slab_length_m,
-                s.unit_length_m,
-                s.by_length,
-            )
-            for s in sections
-        ]
-
-    sections, fresh = list(asset.sections.all()), first_sections(asset)
-    untouched = outline(sections) == outline(first_sections(before))
-    if untouched and len(fresh) == len(sections):
-        for old, new in zip(sections, fresh, strict=True):
-            new.pk = old.pk
-            _store_section(new)
-    elif untouched and not asset.sections.exclude(photos=None, work_orders=None).exists():
-        asset.sections.all().delete()
-        Section.objects.bulk_create(fresh)
-    elif outside := [section.name for section in sections if section.overhangs(asset)]:
-        message = _("%(names)s would end beyond the asset. Shorten or delete sections first.")
-        raise ValidationError({"length_m": message % {"names": ", ".join(outside[:5])}})
+    check_reshape(asset, before)
+    if following := _following(asset, before):
+        for section in following:
+            _store_section(section)
+    elif _are_replaceable(before):
+        Section.objects.filter(asset=asset).delete()
+        Section.objects.bulk_create(first_sections(asset))
     asset.surveys.filter(is_signed=False).update(stale=True)
 
 

@@ -26,12 +26,14 @@ MOST_ROWS = 100_000
 MOST_COLUMNS = 500
 MOST_UNPACKED_BYTES = 300 * 10**6
 HEADER_WITHIN_ROWS = 30
+OLD_EXCEL_MARK = b"\xd0\xcf\x11\xe0"
 BLANKS = frozenset({"", "-", "–", "—", "n/a", "#n/a", "null", "<null>", "nan"})
 
 _SPELLINGS = {
     ".": re.compile(r"[-+]?(\d*|[1-9]\d{0,2}(,\d{3})+)(\.\d*)?([eE][-+]?\d+)?"),
     ",": re.compile(r"[-+]?(\d*|[1-9]\d{0,2}(\.\d{3})+)(,\d*)?([eE][-+]?\d+)?"),
 }
+_is_plain_number = re.compile(r"-?[0-9]{1,15}(\.(?![0-9]{3}$)[0-9]+)?").fullmatch
 _GROUPING = re.compile(r"(?<=\d)[\s'’](?=\d{3}(?!\d))")
 _DAY_AND_MONTH = re.compile(r"(\d{1,2})([-/.]) ?(\d{1,2})\2 ?\d{2}")
 _NO_DAYS = datetime(1904, 1, 1), datetime(1908, 3, 3)
@@ -75,18 +77,19 @@ class Column:
     def text(self, row: Row) -> str:
         if row.fault:
             raise ValidationError(row.fault)
-        return _as_text(row.cells[self.index])
+        cell = row.cells[self.index]
+        return cell if isinstance(cell, str) else _as_text(cell)
 
     def is_blank(self, row: Row) -> bool:
         return self.text(row).lower() in BLANKS
 
     def number(self, row: Row) -> float | None:
         """Whether 1,234 is over a thousand is told by the column's other figures, or else by the file's."""
+        cell = row.cells[self.index]
+        if not row.fault and (math.isfinite(cell) if isinstance(cell, float) else _is_plain_number(str(cell))):
+            return float(cell)  # type: ignore[arg-type]
         if self.is_blank(row):
             return None
-        cell = row.cells[self.index]
-        if isinstance(cell, float) and math.isfinite(cell):
-            return cell
         readings = _readings(self.text(row))
         if len(set(readings.values())) > 1:
             marks = self._decimal_marks or self.table.decimal_marks
@@ -136,7 +139,7 @@ def plain(name: str) -> str:
 
 def read_table(content: bytes, *, names: Collection[str] = ()) -> Table:
     """`names` are columns to expect. They help to find the separator, the sheet and the header below a title."""
-    if content.startswith(b"\xd0\xcf\x11\xe0"):
+    if content.startswith(OLD_EXCEL_MARK):
         raise ValidationError(_("This is an old or password-protected Excel file. Save it as .xlsx or CSV."))
     if content.startswith(b"PK\x03\x04"):
         return _read_workbook(content, names)
@@ -191,8 +194,8 @@ def _split(text: str, separator: str, *, strict: bool) -> Iterator[Row]:
     line = 1
     try:
         for cells in reader:
-            if any(stripped := list(map(str.strip, cells))):
-                yield Row(line, list(stripped))
+            if any((row := Row(line, [cell.strip() for cell in cells])).cells):
+                yield row
             line = reader.line_num + 1
     except csv.Error:
         message = _("Line %(line)d has a stray or unclosed quotation mark, or a cell of over 131,072 characters.")

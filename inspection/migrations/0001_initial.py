@@ -73,6 +73,7 @@ class Migration(migrations.Migration):
                 ('route', models.CharField(blank=True, max_length=40, verbose_name='route')),
                 ('start_m', models.FloatField(default=0, validators=[inspection.models.limits.finite, django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(10000000.0)], verbose_name='chainage at the start')),
                 ('traffic', models.PositiveIntegerField(blank=True, null=True, validators=[inspection.models.limits.finite, django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(1000000)], verbose_name='vehicles a day')),
+                ('remarks', models.JSONField(blank=True, editable=False, null=True)),
                 ('band', models.CharField(choices=[('poor', 'Poor'), ('fair', 'Fair'), ('good', 'Good'), ('unknown', 'Could not tell')], default='unknown', editable=False, max_length=7)),
                 ('gap', models.CharField(blank=True, choices=[('needs_scale', 'Cracks found, needs a scale'), ('failed', 'Analysis failed'), ('oversize', 'Photos add up to more than the surface: check scale and overlap'), ('clash', 'Photos may overlap: choose which count'), ('no_road', 'No pavement found: draw its outline'), ('by_eye', 'Not graded by crack width: judge by eye'), ('coarse', 'Too coarse to show fine cracks'), ('retake', 'Too poor to judge, needs a retake'), ('unscaled', 'No cracks found, needs a scale'), ('waiting', 'Being analysed'), ('unfiled', 'Not filed yet'), ('thin', 'The latest survey saw too little to clear earlier cracks'), ('loose', 'Photos need a section'), ('unseen', 'Not all sections surveyed'), ('unsurveyed', 'Not surveyed')], default='unsurveyed', editable=False, max_length=12)),
                 ('grade', models.CharField(blank=True, editable=False, max_length=20)),
@@ -234,6 +235,24 @@ class Migration(migrations.Migration):
                 ('user', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='memberships', to=settings.AUTH_USER_MODEL)),
                 ('network', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='memberships', to='inspection.network')),
             ],
+        ),
+        migrations.CreateModel(
+            name='Inventory',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('key', models.UUIDField(default=uuid.uuid4, editable=False)),
+                ('name', models.CharField(editable=False, max_length=255)),
+                ('uploaded_at', models.DateTimeField(auto_now_add=True)),
+                ('imported_at', models.DateTimeField(editable=False, null=True)),
+                ('options', models.JSONField(default=dict)),
+                ('summary', models.JSONField(default=dict)),
+                ('lines', models.JSONField(default=list)),
+                ('network', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='inventories', to='inspection.network')),
+            ],
+            options={
+                'verbose_name_plural': 'inventories',
+                'ordering': ['-pk'],
+            },
         ),
         migrations.CreateModel(
             name='Batch',
@@ -519,6 +538,17 @@ class Migration(migrations.Migration):
             options={
                 'ordering': ['-pk'],
             },
+        ),
+        migrations.CreateModel(
+            name='Rating',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('series', models.CharField(choices=[('nbi-deck', 'NBI deck'), ('nbi-superstructure', 'NBI superstructure'), ('nbi-substructure', 'NBI substructure'), ('nbi-culvert', 'NBI culvert'), ('pci', 'Imported PCI')], max_length=18)),
+                ('day', models.DateField(help_text='The first of its month or year, if no more is known.', null=True)),
+                ('precision', models.CharField(choices=[('day', 'Day'), ('month', 'Month'), ('year', 'Year')], default='day', max_length=5)),
+                ('value', models.FloatField(help_text='Null where a part that was once rated is now “not applicable”.', null=True)),
+                ('asset', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='ratings', to='inspection.asset')),
+            ],
         ),
         migrations.CreateModel(
             name='Review',
@@ -917,6 +947,14 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name='analysis',
             index=models.Index(fields=['state', 'queue', 'urgency', 'id'], name='analysis_claim_order'),
+        ),
+        migrations.AddIndex(
+            model_name='rating',
+            index=models.Index(fields=['value'], name='inspection__value_1ab627_idx'),
+        ),
+        migrations.AddConstraint(
+            model_name='rating',
+            constraint=models.UniqueConstraint(fields=('asset', 'series', 'day'), name='one_rating_a_day'),
         ),
         migrations.AddConstraint(
             model_name='rig',

@@ -64,6 +64,8 @@ class Asset(InNetwork):
     route = models.CharField(_("route"), max_length=40, blank=True)
     start_m = models.FloatField(_("chainage at the start"), default=0, validators=between(0, 1e7))
     traffic = models.PositiveIntegerField(_("vehicles a day"), null=True, blank=True, validators=between(0, 10**6))
+    # By field: why an imported value is missing, or is not quite what the field's name says.
+    remarks = models.JSONField(null=True, blank=True, editable=False)
 
     # Derived by inspection.grading, and stored so that lists and the map need no other table.
     band = models.CharField(max_length=7, choices=Band, default=Band.UNKNOWN, editable=False)
@@ -108,11 +110,14 @@ class Asset(InNetwork):
             raise ValidationError({"code": _("%(name)s already has this code.") % {"name": twin.name}})
 
 
+def materials_for(kind: str) -> list[Material]:
+    return list(Material) if kind == Kind.BRIDGE else [Material.ASPHALT, Material.CONCRETE]
+
+
 def choices_for(kind: str) -> dict[str, list[tuple[str, Any]]]:
     """The materials and standards that suit a kind of asset."""
-    materials = Material if kind == Kind.BRIDGE else (Material.ASPHALT, Material.CONCRETE)
     return {
-        "material": [(material.value, material.label) for material in materials],
+        "material": [(material.value, material.label) for material in materials_for(kind)],
         "standard": [(key, name) for key, name in standards.choices() if kind in standards.standard(key).kinds],
     }
 
