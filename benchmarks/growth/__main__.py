@@ -114,7 +114,8 @@ def strangers(options: argparse.Namespace) -> None:
         pairs = list(itertools.permutations(range(len(shots)), 2))
         matched = [(names[i], names[j]) for i, j in pairs if register_visits(old[i], new[j]) is not None]
         print(f"  {folder}: {len(matched)} of {len(pairs)} {matched}", flush=True)
-        before, after = before + old, after + new
+        before.extend(old)
+        after.extend(new)
     order = np.random.default_rng(0).permutation(len(after))
     proposed = likely_earlier(before, [after[index] for index in order])
     true = sum(i == order[j] for i, j in proposed)

@@ -57,4 +57,5 @@ def tamed(detail: Values) -> Values:
 def _sample(grey: np.ndarray, x: np.ndarray, y: np.ndarray) -> Values:
     left, top = int(x.min()), int(y.min())
     part = grey[top : int(y.max()) + 2, left : int(x.max()) + 2]
-    return cv2.LUT(cv2.remap(part, x - left, y - top, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE), _LOG)
+    levels = cv2.remap(part, x - left, y - top, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    return np.asarray(cv2.LUT(levels, _LOG), np.float32)
