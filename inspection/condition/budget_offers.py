@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from datetime import date
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from inspection.condition.budget_records import SAFETY_FIRST, YEARS, Line, Site, Status
 from inspection.condition.treatments import Treatment, Work, suitable
@@ -10,7 +11,7 @@ from inspection.condition.treatments import Treatment, Work, suitable
 KEPT_A_YEAR = 0.9  # of a work's benefit, for each year that it waits
 
 
-class Offer(NamedTuple):
+class Offer(Struct, frozen=True):
     year: int  # from 0
     index: float
     work: Work

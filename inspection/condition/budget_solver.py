@@ -81,7 +81,7 @@ def _prices(problem: _Problem) -> tuple[Floats, float]:
     for _ in range(PRICE_STEPS):
         picks = problem.profit(prices).argmax(axis=1)
         worth, left = problem.worth(picks), problem.left(picks)
-        if (value := worth + prices @ left) < bound:
+        if (value := worth + float(prices @ left)) < bound:
             best, bound = prices, value
         if not bound or (not prices.any() and left.min() >= 0):
             break
