@@ -13,7 +13,7 @@ BUDGETS = {
 }
 
 
-def arrange(network: Network, planned: list[dict[str, Any]], *, by: User) -> None:
+def arrange(planned: list[dict[str, Any]], *, by: User) -> None:
     for entry in planned:
         for section in Section.objects.filter(pk=entry["section"]):
             _order(section, entry, by)

@@ -1,4 +1,4 @@
-"""Takes the demo's earlier surveys through review and sign-off. Each asset's latest is left for the visitor."""
+"""Signs the demo's earlier surveys, and plans its repairs. Each asset's latest survey is left for the visitor."""
 
 import time
 
@@ -11,7 +11,8 @@ from inspection.editing import review, signing
 from inspection.grading import queue
 from inspection.jobs import leases
 from inspection.jobs.waking import enqueue
-from inspection.models import DemoSite, Job, Matching, Survey, User
+from inspection.models import Analysis, DemoSite, Gap, Job, Matching, Network, Survey, User
+from inspection.models.growth import Comparing
 
 PAUSE_SECONDS = 0.3
 
@@ -22,18 +23,24 @@ def run(job: DemoSite) -> None:
     script = User.objects.get_or_create(username=SCRIPT, defaults={"is_active": False})[0]
     rendering = DemoSite.objects.filter(state__in=Job.UNFINISHED).exclude(pk=job.pk).exists()
     earlier = Survey.objects.filter(pk__in=job.recipe["sign"], is_signed=False)
-    grading.catch_up(network.pk)
-    is_done = not rendering and False not in [_sign(survey, script) for survey in earlier]
+    if not (rendering or network.photos.filter(gap=Gap.WAITING).exists()):
+        grading.catch_up(network.pk)
+        repairs.arrange(job.recipe["works"], by=script)
+    is_done = not rendering and False not in [_sign(survey, script) for survey in earlier] and not is_busy(network)
     if not is_done:
         time.sleep(PAUSE_SECONDS)
     is_stuck = Matching.objects.filter(survey__in=earlier, state=Job.State.FAILED).exists()
+    if is_done and not network.plans.exists():
+        repairs.budget(network, by=script)
     with transaction.atomic():
-        if not leases.finish(job):
-            return
-        if is_done or is_stuck:
-            repairs.arrange(network, job.recipe["works"], by=script)
-        else:
+        if leases.finish(job) and not (is_done or is_stuck):
             enqueue(DemoSite(section=job.section, recipe=job.recipe, urgency=job.urgency))
+
+
+def is_busy(network: Network) -> bool:
+    jobs = Analysis, Matching, Comparing
+    unfinished = (each.objects.filter(state__in=Job.UNFINISHED, **{each.network_path: network}) for each in jobs)
+    return any(rows.exists() for rows in (*unfinished, network.assets.filter(surveys__stale=True)))
 
 
 def _sign(survey: Survey, script: User) -> bool:

@@ -70,7 +70,7 @@ def _keep(command: list[str], stopping: threading.Event) -> None:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(process.pid, signal.SIGKILL)
         if stopping.is_set():
-            for model in runner.HANDLERS:
+            for model in runner.KINDS:
                 leases.hand_back(model, leases.worker_name(process.pid))
         else:
             logger.warning(

@@ -15,17 +15,10 @@ from detection.training.labelled import UnusableSetError
 from inspection import grading, growth
 from inspection.jobs import gpu, leases
 from inspection.jobs.waking import wake
-from inspection.models import Analysis, DemoSite, Job, Matching, ModelVersion, Network, Photo, Survey
+from inspection.models import Analysis, Job, Matching, Network, Photo, Survey
 from inspection.models.growth import Comparing
 
-# By name, so that only a worker imports what analyses a photo.
-HANDLERS: dict[type[Job], str] = {
-    Analysis: "inspection.jobs.analysis.run",
-    Matching: "inspection.jobs.matching.run",
-    Comparing: "inspection.jobs.comparing.run",
-    ModelVersion: "inspection.learning.training.run",
-    DemoSite: "inspection.demo.photos.run",
-}
+KINDS: list[type[Job]] = Job.__subclasses__()
 SHIFT_SECONDS = 60
 RETRY_MATCHING_AFTER = timedelta(minutes=5)
 RETRIES_AT_ONCE = 20
@@ -49,7 +42,7 @@ def work(queue: str) -> None:
 
 def sweep() -> None:
     """Requeue jobs whose worker has died, send lost messages again, and finish interrupted regrading."""
-    for model in HANDLERS:
+    for model in KINDS:
         for job in leases.expired(model):
             _fail(job, _("Its worker stopped, perhaps for lack of memory."), retry=True)
     with transaction.atomic():
@@ -61,7 +54,7 @@ def sweep() -> None:
         Survey.objects.filter(matchings__in=failed, is_signed=False).update(stale=True)
         failed.delete()
     for queue, workers in {"cpu": settings.WORKERS, "gpu": gpu.alive().count(), "train": 1}.items():
-        busy = sum(leases.running(model).filter(queue__in=_served(queue)).count() for model in HANDLERS)
+        busy = sum(leases.running(model).filter(queue__in=_served(queue)).count() for model in KINDS)
         if busy < workers and _has_waiting(queue):
             wake(queue)
     grading.catch_up(seconds=settings.SWEEP_SECONDS * 0.8)
@@ -72,17 +65,17 @@ def _served(queue: str) -> list[str]:
 
 
 def _claim(queue: str) -> Job | None:
-    return leases.claim(HANDLERS, _served(queue))
+    return leases.claim(KINDS, _served(queue))
 
 
 def _has_waiting(queue: str) -> bool:
-    return any(leases.queued(model, each).exists() for each in _served(queue) for model in HANDLERS)
+    return any(leases.queued(model, each).exists() for each in _served(queue) for model in KINDS)
 
 
 def _run(job: Job) -> None:
     try:
         with leases.renewing(job):
-            import_string(HANDLERS[type(job)])(job)
+            import_string(job.handler)(job)
     except (UnreadablePhotoError, UnusableSetError) as error:
         _fail(job, str(error), retry=False)
     except Exception:

@@ -14,6 +14,7 @@ SECOND_OPINION = "vgg16"
 class Analysis(Job):
     """One run of one method version on one photo. Its results are never overwritten."""
 
+    handler = "inspection.jobs.analysis.run"
     network_path = "photo__network"
 
     photo = models.ForeignKey(Photo, models.CASCADE, related_name="analyses")

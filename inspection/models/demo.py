@@ -7,6 +7,7 @@ from inspection.models.sections import Section
 class DemoSite(Job):
     """A job: render one made-up spot as it looked at each survey, and hand the photos in."""
 
+    handler = "inspection.demo.photos.run"
     network_path = "section__asset__network"
 
     section = models.ForeignKey(Section, models.CASCADE, related_name="+")

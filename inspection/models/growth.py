@@ -30,6 +30,7 @@ class Comparing(Job):
     """A job: bring an asset's comparisons up to date."""
 
     URGENCY = Job.MATCHING + 1
+    handler = "inspection.jobs.comparing.run"
     network_path = "asset__network"
 
     asset = models.ForeignKey(Asset, models.CASCADE, related_name="comparings")

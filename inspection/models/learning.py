@@ -13,6 +13,8 @@ TRAINABLE = (*methods.KINDS, FILTER)
 class ModelVersion(Job):
     """Weights learnt from one network's reviews, and the job that learns them. Only that network uses them."""
 
+    handler = "inspection.learning.training.run"
+
     network = models.ForeignKey(Network, models.CASCADE, related_name="model_versions")
     method = models.CharField(max_length=20)
     key = models.UUIDField(default=uuid.uuid4, editable=False)  # names its folder in the storage

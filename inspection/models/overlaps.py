@@ -8,6 +8,7 @@ from inspection.models.surveys import Survey
 class Matching(Job):
     """A job: find where a survey's photos overlap, and give each spot to one of them."""
 
+    handler = "inspection.jobs.matching.run"
     network_path = "survey__asset__network"
 
     survey = models.ForeignKey(Survey, models.CASCADE, related_name="matchings")

@@ -6,10 +6,10 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError, call_command
 
 from inspection.demo import network as demo
+from inspection.demo.review import is_busy
 from inspection.editing import deletion
 from inspection.jobs import processes
-from inspection.models import Analysis, DemoSite, Gap, Job, Matching, Network
-from inspection.models.growth import Comparing
+from inspection.models import DemoSite, Gap, Job, Network
 
 
 class Command(BaseCommand):
@@ -33,13 +33,7 @@ class Command(BaseCommand):
         started, network = time.monotonic(), demo.load()
         sites = DemoSite.objects.filter(section__asset__network=network)
         with nullcontext() if served else processes.running():
-            while (
-                sites.filter(state__in=Job.UNFINISHED).exists()
-                or Analysis.objects.filter(photo__network=network, state__in=Job.UNFINISHED).exists()
-                or Matching.objects.filter(survey__asset__network=network, state__in=Job.UNFINISHED).exists()
-                or Comparing.objects.filter(asset__network=network, state__in=Job.UNFINISHED).exists()
-                or network.assets.filter(surveys__stale=True).exists()
-            ):
+            while sites.filter(state__in=Job.UNFINISHED).exists() or is_busy(network):
                 if self.stdout.isatty():
                     self.stdout.write(f"{network.photos.exclude(analysis=None).count()} photos analysed", ending="\r")
                 time.sleep(0.3)
