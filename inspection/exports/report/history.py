@@ -45,11 +45,17 @@ def blocks(facts: Facts) -> list[Block]:
         heading,
         Paragraph(_("Surveys and finished works up to this survey, by the day that the photos were taken.")),
         Table(columns, rows),
-        Paragraph(_("These lengths include the cracks of nets, which the quantities book by area."), is_small=True),
+        *_nets(facts),
         *([Callout(differ)] if data.get("models_differ") else []),
         *(charts.drawings(data) if data and len(data["cracking"]["labels"]) > 1 else []),
         *_growth(facts),
     ]
+
+
+def _nets(facts: Facts) -> list[Block]:
+    lines = [line for each in facts.conditions if (rating := each.rating) for line in rating.lines]
+    said = _("These lengths include the cracks that the quantities book by area.")
+    return [Paragraph(said, is_small=True)] if any(line.rule.quantity == "area" for line in lines) else []
 
 
 def _visit(visit: history.Visit) -> list[Cell]:

@@ -29,7 +29,7 @@ from inspection.templatetags.figures import distance
 from inspection.wording.conditions import label_of
 
 ROW_MM, MOST_ROWS = 9, 20
-CHARACTER_MM = 2.4  # of a label, in the widest script
+CHARACTER_MM = 2.7  # of a label, in the widest script
 PLACING = ("survey", "section", "station_m", "offset_m", "footprint", "urgent", "worst_rank", "gap", "counted_share")
 
 

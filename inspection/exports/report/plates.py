@@ -82,6 +82,7 @@ def _plate(photo: Photo, number: int) -> Plate:
 def _cracking(photo: Photo) -> list[str]:
     count = photo.crack_count
     return [
+        _(photo.worst_level) if photo.urgent and photo.worst_rank else "",
         ngettext("%d crack", "%d cracks", count) % count if count else "",
         _("%(drawn)d drawn") % {"drawn": SKETCH_CRACKS} if count > SKETCH_CRACKS else "",
         _("widest %(width)s") % {"width": width(photo.widest_mm)} if photo.widest_mm else "",

@@ -68,6 +68,11 @@ def _findings(facts: Facts) -> str:
         said.append(_("The worst grade is “%(grade)s”, in %(section)s.") % names)
         if worst.index is not None:
             said.append(_("Its %(name)s is %(index)s.") % {**names, "index": banded_index(worst)})
+        if count := len(facts.unseen) + sum(bool(each.section_id and not each.is_graded) for each in facts.conditions):
+            ungraded = ngettext(
+                "%d section has no grade, and may be worse.", "%d sections have no grade, and may be worse.", count
+            )
+            said.append(ungraded % count)
     else:
         said.append(_("No section could be graded. That does not mean that the surface is sound."))
     if count := visit.growing:
@@ -148,11 +153,13 @@ def _defects(facts: Facts) -> list[Block]:
     ]
     if not rows:
         return []
-    listed = _("Logged by an engineer: %(listed)d of %(all)d are listed, the urgent first. They enter no index.")
+    said = _("These were logged by an engineer, and enter no index.")
+    if (count := defects.count()) > len(rows):
+        said += " " + _("%(listed)d of %(all)d are listed, the urgent first.") % {"listed": len(rows), "all": count}
     return [
         Heading(_("Other defects"), 2),
         Table([(_("Defect"), 4), (_("Quantity"), 2.5), (_("Note"), 7), (_("Where"), 5)], rows),
-        Paragraph(listed % {"listed": len(rows), "all": defects.count()}, is_small=True),
+        Paragraph(said, is_small=True),
     ]
 
 

@@ -128,6 +128,14 @@ def test_what_could_not_be_told_is_never_called_sound(make, survey, photo, said)
     assert not re.search("No cracks found|No cracking is booked|No treatment is due|Good(?! 86)", text)
 
 
+def test_a_good_section_does_not_speak_for_one_that_was_not_seen(make):
+    survey = make.survey(make.asset(length_m=1200))
+    cracked(make, survey, ())
+    text = Written(survey).text
+    assert "The worst grade is “Good”" in text and "1 section has no grade, and may be worse" in text
+    assert "Section 2: Not seen, so nothing can be recommended" in text
+
+
 def test_a_large_survey_pictures_its_worst_photos_and_counts_the_rest(make, survey, monkeypatch):
     monkeypatch.setattr(facts, "MOST_PHOTOS", 2)
     for name, widths_px in {"sound": (), "high": (90,), "low": (4,), "medium": (20,)}.items():
