@@ -87,7 +87,8 @@ class Label(Struct):
     y_mm: float
     text: str
     anchor: Literal["left", "center", "right"] = "center"
-    edge: str | None = None  # the colour of a frame around it
+    dot: str | None = None  # the colour of a dot that it is written on
+    is_ring: bool = False
 
 
 class Drawing(Block):

@@ -64,8 +64,10 @@
     place(image(bytes(it.svg), format: "svg", width: 100%, height: 100%, fit: "stretch"))
     for label in it.labels {
       let (shift, side) = (left: (0, left), center: (.5, center), right: (1, right)).at(label.anchor)
-      let words = if label.edge == none { text(7pt, label.text) } else {
-        box(fill: white, stroke: 1.1pt + rgb(label.edge), radius: 2mm, inset: (x: .9mm, y: .7mm), text(6pt, weight: 600, label.text))
+      let words = if label.dot == none { text(7pt, label.text) } else {
+        let fill = if label.is_ring { white } else { rgb(label.dot) }
+        let figure = text(6pt, if oklab(fill).components().first() < 65% { white } else { ink }, weight: 700, label.text)
+        box(fill: fill, stroke: .8pt + rgb(label.dot), radius: 2mm, inset: (x: .9mm, y: .7mm), figure)
       }
       let room = box(width: body-width, height: 4mm, align(side + horizon, words))
       place(dx: label.x_mm * 1mm - shift * body-width, dy: label.y_mm * 1mm - 2mm, room)

@@ -44,7 +44,7 @@ class Strip:
         if not (photos[0].worst_rank and photos[0].footprint):
             return None
         start_m, left_m, end_m, right_m = shape(photos[0].footprint).bounds
-        across_m = min(whole.section.width_m, 3 * max(end_m - start_m, right_m - left_m))
+        across_m = min(whole.section.width_m, 2 * max(end_m - start_m, right_m - left_m))
         along_m = across_m * ALONG_MM / DETAIL_ACROSS_MM
         if (end_m - start_m) * whole.zoom[0] >= LEGIBLE_MM or along_m > whole.section.length_m / 2:
             return None
@@ -102,7 +102,7 @@ def draw(strip: Strip, facts: Facts, photos: Sequence[Photo]) -> Canvas:
         at = np.clip(_middle(strip, photo), first, second)
         canvas.dot(at, colour(photo.tone), 0.9 if len(dotted) < MANY_DOTS else 0.45, is_ring=photo.tone == Band.GOOD)
     for photo in pictured[:MOST_NUMBERS]:
-        _number(canvas, np.clip(_middle(strip, photo), first, second), facts.numbers[photo.pk], colour(photo.tone))
+        _number(canvas, np.clip(_middle(strip, photo), first, second), facts.numbers[photo.pk], photo.tone)
     stations(canvas, strip.start_m, strip.end_m, strip.zoom[0])
     return canvas
 
@@ -144,11 +144,11 @@ def _divisions(canvas: Canvas, strip: Strip) -> None:
     canvas.lines(strip.unit_ends, "#98a2b1", dashed=True)
 
 
-def _number(canvas: Canvas, at: np.ndarray, number: int, edge: str) -> None:
+def _number(canvas: Canvas, at: np.ndarray, number: int, tone: object) -> None:
     """On the photo's own spot. Where two would collide, the worse keeps its number."""
     x, y = at.tolist()
     if all(abs(x - each.x_mm) > 5.5 or abs(y - each.y_mm) > 3.6 for each in canvas.labels):
-        canvas.labels.append(Label(x, y, str(number), edge=edge))
+        canvas.labels.append(Label(x, y, str(number), dot=colour(tone), is_ring=tone == Band.GOOD))
 
 
 def stations(canvas: Canvas, start_m: float, end_m: float, zoom: float) -> None:
