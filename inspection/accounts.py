@@ -8,7 +8,7 @@ from django.utils.crypto import salted_hmac
 from django.utils.http import urlsafe_base64_encode
 from django.utils.translation import gettext as _
 
-from inspection.models import Membership, Network, User
+from inspection.models import Membership, Network, Role, User
 
 
 def first_account_token() -> str | None:
@@ -24,6 +24,13 @@ def invitation_path(user: User) -> str:
     return reverse(
         "invitation", args=[urlsafe_base64_encode(b"%d" % user.pk), default_token_generator.make_token(user)]
     )
+
+
+@transaction.atomic
+def found(network: Network, *, by: User) -> Network:
+    network.save()
+    network.memberships.create(user=by, role=Role.MANAGER)
+    return network
 
 
 @transaction.atomic

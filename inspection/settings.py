@@ -147,8 +147,8 @@ REST_FRAMEWORK = {
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
-    "DEFAULT_PAGINATION_CLASS": "rest_framework.pagination.PageNumberPagination",
-    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "DEFAULT_PAGINATION_CLASS": "inspection.api.paging.Paging",
+    "DEFAULT_SCHEMA_CLASS": "inspection.api.schema.Schema",
     "EXCEPTION_HANDLER": "inspection.api.base.handle_exception",
     "PAGE_SIZE": 100,
 }
@@ -161,6 +161,8 @@ SPECTACULAR_SETTINGS = {
     "COMPONENT_SPLIT_REQUEST": True,
     "ENUM_NAME_OVERRIDES": {
         "JobStateEnum": "inspection.models.Job.State",
+        "AssetKindEnum": "inspection.models.Kind",
+        "DefectKindEnum": "inspection.models.Defect.Kind",
         "EdgesEnum": "inspection.models.Review.State",
     },
     "SWAGGER_UI_DIST": "SIDECAR",

@@ -1,33 +1,20 @@
-"""Networks, assets, sections and surveys."""
+"""Assets, sections and surveys."""
 
 from typing import Any
 
 from django_filters import rest_framework as filters
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers, viewsets
+from rest_framework import serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from inspection.access import require, user_of
-from inspection.api.base import IdFilter, RecordSerializer, RecordViewSet, VisibleViewSet
-from inspection.editing import signing
+from inspection.api.base import IdFilter, RecordSerializer, RecordViewSet, VisibleKey
+from inspection.editing import placing, signing
 from inspection.editing.assets import save_asset, save_section, save_survey
 from inspection.filters import AssetFilter
-from inspection.models import Asset, Network, Role, Section, Survey
-
-
-class NetworkSerializer(RecordSerializer):
-    class Meta:
-        model = Network
-        fields = ["id", "name", "currency", "is_demo", "method", "second_opinion"]
-
-
-class Networks(VisibleViewSet, viewsets.ReadOnlyModelViewSet):
-    """The networks that you can see."""
-
-    queryset = Network.objects.all()
-    serializer_class = NetworkSerializer
+from inspection.models import Asset, Role, Section, Survey
 
 
 class AssetSerializer(RecordSerializer):
@@ -111,12 +98,24 @@ class ReasonSerializer(serializers.Serializer):
     reason = serializers.CharField(max_length=500)
 
 
+class UnitSerializer(serializers.Serializer):
+    section = VisibleKey(queryset=Section.objects.all())
+    number = serializers.IntegerField(min_value=0, max_value=10**6)
+    additional = serializers.BooleanField()
+
+
+class SurveyFilter(OfAssetFilter):
+    network = IdFilter("asset__network")
+    is_signed = filters.BooleanFilter()
+    date_from, date_to = filters.DateFilter("date", "gte"), filters.DateFilter("date", "lte")
+
+
 class Surveys(RecordViewSet):
     """Visits to an asset. Without a date, a survey takes its photos' camera date."""
 
     queryset = Survey.objects.order_by("pk")
     serializer_class = SurveySerializer
-    filterset_class = OfAssetFilter
+    filterset_class = SurveyFilter
     write_role = Role.CREW
 
     def store(self, record: Survey, given: dict[str, Any]) -> None:
@@ -140,9 +139,16 @@ class Surveys(RecordViewSet):
     @action(detail=True, methods=["post"])
     def revise(self, request: Request, pk: str) -> Response:
         """Open a new revision of a signed survey."""
-        survey, given = self._as_engineer(), ReasonSerializer(data=request.data)
-        given.is_valid(raise_exception=True)
-        signing.open_revision(survey, by=user_of(request), **given.validated_data)
+        signing.open_revision(self._as_engineer(), by=user_of(request), **self.given(ReasonSerializer))
+        return self.retrieve(request)
+
+    @extend_schema(request=UnitSerializer)
+    @action(detail=True, methods=["post"], url_path="mark-unit")
+    def mark_unit(self, request: Request, pk: str) -> Response:
+        """Say whether a sample unit was hand-picked, so that it stands only for itself."""
+        survey, given = self._as_engineer(), self.given(UnitSerializer)
+        placing.check_section(given["section"], survey.asset)
+        signing.mark_unit(survey, **given)
         return self.retrieve(request)
 
     def _as_engineer(self) -> Survey:

@@ -7,12 +7,14 @@ from django import forms
 from django.core.exceptions import ValidationError as DjangoValidationError
 from django.core.validators import MaxValueValidator
 from django.db.models import QuerySet
+from django.http import HttpResponseBase
 from django.utils.translation import gettext as _
 from django_filters import rest_framework as filters
 from rest_framework import permissions, serializers, status, views, viewsets
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from inspection import units
 from inspection.access import require
 from inspection.editing import deletion
 from inspection.models import Role
@@ -37,11 +39,20 @@ class IdFilter(filters.NumberFilter):
         return MaxValueValidator(2**63 - 1)
 
 
+class OfNetworkFilter(filters.FilterSet):
+    network = IdFilter()
+
+
 class VisibleKey(serializers.PrimaryKeyRelatedField):
     """Another network's record does not exist, as far as this user can tell."""
 
     def get_queryset(self) -> QuerySet[Any]:
         return cast(VisibleQuerySet[Any], super().get_queryset()).visible_to(self.context["request"].user)
+
+    def to_internal_value(self, data: Any) -> Any:
+        return super().to_internal_value(
+            serializers.IntegerField(min_value=0, max_value=2**63 - 1).run_validation(data)
+        )
 
 
 class RecordSerializer(serializers.ModelSerializer):
@@ -63,6 +74,15 @@ class RecordSerializer(serializers.ModelSerializer):
 
 class VisibleViewSet(viewsets.GenericViewSet):
     write_role = Role.ENGINEER
+
+    def dispatch(self, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        with units.using(us=False):
+            return super().dispatch(*args, **kwargs)
+
+    def given(self, serializer: type[serializers.BaseSerializer[Any]]) -> dict[str, Any]:
+        parsed = serializer(data=self.request.data, context=self.get_serializer_context())
+        parsed.is_valid(raise_exception=True)
+        return dict(parsed.validated_data)
 
     def get_queryset(self) -> QuerySet[Any]:
         return cast(VisibleQuerySet[Any], super().get_queryset()).visible_to(self.request.user)

@@ -11,7 +11,7 @@ from rest_framework.response import Response
 
 from detection import methods
 from inspection.access import require, user_of
-from inspection.api.base import IdFilter, RecordSerializer, VisibleKey, VisibleViewSet
+from inspection.api.base import IdFilter, OfNetworkFilter, RecordSerializer, VisibleKey, VisibleViewSet
 from inspection.editing import runs
 from inspection.learning import versions
 from inspection.models import Analysis, Crack, ModelVersion, Photo, Role, Survey
@@ -74,12 +74,11 @@ class Analyses(VisibleViewSet, viewsets.ReadOnlyModelViewSet):
     @extend_schema(request=RunSerializer, responses={202: QueuedSerializer})
     def create(self, request: Request) -> Response:
         """Run a method on a photo, or on all of a survey's. Only the network's grading method changes grades."""
-        asked = RunSerializer(data=request.data, context=self.get_serializer_context())
-        asked.is_valid(raise_exception=True)
-        target = asked.validated_data.get("survey") or asked.validated_data["photo"]
+        asked = self.given(RunSerializer)
+        target = asked.get("survey") or asked["photo"]
         require(request, target, Role.CREW)
         photos = target.photos.all() if isinstance(target, Survey) else Photo.objects.filter(pk=target.pk)
-        return Response({"queued": runs.request(photos, asked.validated_data["method"])}, status.HTTP_202_ACCEPTED)
+        return Response({"queued": runs.request(photos, asked["method"])}, status.HTTP_202_ACCEPTED)
 
 
 class VersionSerializer(RecordSerializer):
@@ -93,16 +92,12 @@ class VersionSerializer(RecordSerializer):
         validators: list[Any] = []
 
 
-class VersionFilter(filters.FilterSet):
-    network = IdFilter()
-
-
 class Versions(VisibleViewSet, mixins.CreateModelMixin, mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet):
     """Versions trained on a network's reviews. Creating one starts its training."""
 
     queryset = ModelVersion.objects.order_by("pk")
     serializer_class = VersionSerializer
-    filterset_class = VersionFilter
+    filterset_class = OfNetworkFilter
 
     def perform_create(self, serializer: Any) -> None:
         require(self.request, serializer.validated_data["network"], Role.ENGINEER)

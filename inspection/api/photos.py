@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.db.models import QuerySet
 from django.http import FileResponse
 from django.utils.translation import gettext as _
 from django_filters import rest_framework as filters
@@ -15,14 +16,26 @@ from rest_framework.response import Response
 from inspection import grading
 from inspection.access import require, require_to_refile, user_of
 from inspection.api.base import IdFilter, RecordSerializer, RecordViewSet, VisibleKey
+from inspection.api.edits import (
+    BoxSerializer,
+    EditSerializer,
+    FilingSerializer,
+    OverrulingSerializer,
+    ScoreSerializer,
+    as_form_data,
+)
 from inspection.api.results import ResultsSerializer
 from inspection.editing import photos as editing
 from inspection.editing import placing, review, scales
 from inspection.filters import PhotoFilter
+from inspection.grading import queue
+from inspection.growth.overruling import overrule
 from inspection.intake.photos import Destination, receive
 from inspection.models import Network, Photo, Review, Role, Section, Survey
 from inspection.models.scales import SCALE_LIMITS
+from inspection.views import photo_actions
 from inspection.views.media import serve_original
+from inspection.views.methods import score_of
 
 EDITABLE = ["survey", "section", "mm_per_px", "station_m", "offset_m", "rotation_deg"]
 SPOT = EDITABLE[-3:]
@@ -77,8 +90,13 @@ class DecisionSerializer(serializers.ModelSerializer):
 class PhotosFilter(PhotoFilter):
     network = IdFilter()
     survey = IdFilter()
+    section = IdFilter()
+    to_review = filters.BooleanFilter(method="in_review_queue", label="The review queue, in its order")
     sha256 = filters.CharFilter()
     unfiled = filters.BooleanFilter("survey", "isnull")
+
+    def in_review_queue(self, photos: QuerySet[Photo], name: str, is_asked: bool) -> QuerySet[Photo]:
+        return queue.waiting(photos) if is_asked else photos
 
 
 class Photos(RecordViewSet):
@@ -94,9 +112,7 @@ class Photos(RecordViewSet):
     )
     def create(self, request: Request, *args: Any, **kwargs: Any) -> Response:
         """Upload one file: 201 if stored, 200 if the network has it already, 422 if refused."""
-        upload = UploadSerializer(data=request.data, context=self.get_serializer_context())
-        upload.is_valid(raise_exception=True)
-        given = upload.validated_data
+        given = self.given(UploadSerializer)
         require(request, given["to"].network, Role.CREW)
         receipt = receive(given["file"], given["to"], by=user_of(request), mm_per_px=given.get("mm_per_px"))
         return Response(ReceiptSerializer(receipt).data, STATUSES[receipt.outcome])
@@ -130,10 +146,9 @@ class Photos(RecordViewSet):
     @action(detail=True, methods=["post"])
     def review(self, request: Request, pk: str) -> Response:
         """An engineer's word on some cracks, on the photo, or both. 409 if the step has passed."""
-        photo, decision = self.get_object(), DecisionSerializer(data=request.data)
+        photo = self.get_object()
         require(request, photo, Role.ENGINEER)
-        decision.is_valid(raise_exception=True)
-        said, by = dict(decision.validated_data), user_of(request)
+        said, by = self.given(DecisionSerializer), user_of(request)
         numbers, reviewed = said.pop("cracks", []), said.pop("reviewed")
         with review.turn(photo, said.pop("step")):
             if said:
@@ -141,6 +156,41 @@ class Photos(RecordViewSet):
             if reviewed is not None:
                 review.mark_reviewed(photo, by=by if reviewed else None)
         return self.results(request, pk)
+
+    @extend_schema(request=EditSerializer, responses=ResultsSerializer)
+    @action(detail=True, methods=["post"])
+    def edit(self, request: Request, pk: str) -> Response:
+        """Anything that the photo's page can do. 409 if the step has passed."""
+        photo, given = self.get_object(), self.given(EditSerializer)
+        require(request, photo, photo_actions.role_for(given["action"]))
+        photo_actions.perform(photo, given["action"], as_form_data(given), by=user_of(request))
+        return self.results(request, pk)
+
+    @extend_schema(request=BoxSerializer, responses=ScoreSerializer)
+    @action(detail=True, methods=["post"], write_role=Role.VIEWER)
+    def score(self, request: Request, pk: str) -> Response:
+        """How likely bp-region finds it that a box holds a defect. It changes nothing, and is no severity."""
+        return Response({"score": score_of(self.get_object(), self.given(BoxSerializer)["points"])})
+
+    @extend_schema(request=OverrulingSerializer, responses={204: None})
+    @action(detail=True, methods=["post"], write_role=Role.ENGINEER)
+    def overrule(self, request: Request, pk: str) -> Response:
+        """Say that one of the photo's `changes/` is not growth, or take that back."""
+        photo, given = self.get_object(), self.given(OverrulingSerializer)
+        overrule(photo, given["change"], by=user_of(request) if given["is_overruled"] else None)
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+    @extend_schema(request=FilingSerializer)
+    @action(detail=True, methods=["post"])
+    def file(self, request: Request, pk: str) -> Response:
+        """Put it in the asset's open survey of its camera's week, opening one if there is none."""
+        photo, given = self.get_object(), self.given(FilingSerializer)
+        if given["asset"].network_id != photo.network_id:
+            raise serializers.ValidationError({"asset": _("That asset is in another network.")})
+        this = Photo.objects.filter(pk=photo.pk)
+        require_to_refile(request, this.exclude(survey=None))
+        editing.file_by_date(this, given["asset"], given.get("section"), day=given.get("day"))
+        return self.retrieve(request)
 
     @extend_schema(responses={(200, "image/*"): OpenApiTypes.BINARY})
     @action(detail=True)

@@ -10,8 +10,10 @@ from inspection.api import (
     growth,
     inventories,
     methods,
+    networks,
     photos,
     plans,
+    records,
     reports,
     results,
     works,
@@ -20,7 +22,15 @@ from inspection.api import (
 router = DefaultRouter(use_regex_path=False)
 router.include_format_suffixes = False
 for prefix, viewset in {
-    "networks": assets.Networks,
+    "networks": networks.Networks,
+    "members": networks.Members,
+    "tokens": networks.Tokens,
+    "standards": records.Standards,
+    "rigs": records.Rigs,
+    "revisions": records.Revisions,
+    "defects": records.Defects,
+    "exclusions": records.Exclusions,
+    "skipped-files": records.SkippedFiles,
     "assets": assets.Assets,
     "sections": assets.Sections,
     "surveys": assets.Surveys,

@@ -3,11 +3,10 @@
 from typing import Any
 
 from django.db.models import QuerySet
-from django_filters import rest_framework as filters
 from rest_framework import serializers
 
 from inspection.access import user_of
-from inspection.api.base import IdFilter, RecordSerializer, RecordViewSet, VisibleKey
+from inspection.api.base import IdFilter, OfNetworkFilter, RecordSerializer, RecordViewSet, VisibleKey
 from inspection.editing import works
 from inspection.filters import WorkFilter
 from inspection.grading.assumptions import tables_of
@@ -59,10 +58,6 @@ class WorkOrders(RecordViewSet):
 
     def perform_destroy(self, instance: WorkOrder) -> None:
         works.delete_order(instance)
-
-
-class OfNetworkFilter(filters.FilterSet):
-    network = IdFilter()
 
 
 class Tables(RecordViewSet):

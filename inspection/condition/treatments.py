@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from datetime import date
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from inspection.condition.decay import Decay, years_between
 
@@ -54,6 +55,9 @@ class Subject(Struct, frozen=True):
 
     def index_on(self, day: date) -> float:
         return self.decay.after(self.index, max(0, years_between(self.known_on, day)))
+
+    def repaired(self, day: date, gain: int, decay: Decay) -> "Subject":
+        return replace(self, index=min(100, round(self.index_on(day)) + gain), known_on=day, decay=decay)
 
 
 class Work(Struct, frozen=True):

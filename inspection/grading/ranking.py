@@ -101,6 +101,5 @@ def _subject(condition: Condition, alike: Sequence[Condition], since: Sequence[W
     )
     for repair in since:
         if repair.done_on and not repair.is_for_safety:
-            index = min(100, round(subject.index_on(repair.done_on)) + repair.gain)
-            subject = msgspec.structs.replace(subject, index=index, known_on=repair.done_on, decay=assumed.curve)
+            subject = subject.repaired(repair.done_on, repair.gain, assumed.curve)
     return subject

@@ -53,8 +53,7 @@ def first_account(request: HttpRequest, token: str) -> HttpResponse:
             return render(request, "first_account.html", {"form": form})
         form.instance.is_superuser = True
         user = form.save()
-        network = Network.objects.create(name=form.cleaned_data["network"])
-        network.memberships.create(user=user, role=Role.MANAGER)
+        network = accounts.found(Network(name=form.cleaned_data["network"]), by=user)
     login(request, user)
     return redirect(network)
 
@@ -88,9 +87,7 @@ def add_network(request: HttpRequest) -> HttpResponse:
     require_administrator(request)
 
     def save(form: NetworkForm) -> Network:
-        network: Network = form.save()
-        network.memberships.create(user=user_of(request), role=Role.MANAGER)
-        return network
+        return accounts.found(form.instance, by=user_of(request))
 
     return form_page(request, None, NetworkForm(posted(request)), save, title=_("New network"), back=reverse("home"))
 

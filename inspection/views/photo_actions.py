@@ -18,34 +18,52 @@ from inspection.forms import review as review_forms
 from inspection.forms import scales as scale_forms
 from inspection.forms.photos import OverlapForm, PlacementForm
 from inspection.grading import queue
-from inspection.models import Photo, Role, Section
+from inspection.models import Photo, Role, Section, User
 from inspection.views.pages import cleaned, errors_as_messages
 
 DRAWN_SLACK_PX = 8
 
 
 def act(request: HttpRequest, photo: Photo) -> HttpResponse:
-    action, to = request.POST.get("action", ""), request.get_full_path()
-    if action not in (*SETTINGS, *DECISIONS, "retry", "rig"):
+    action, query = request.POST.get("action", ""), request.GET.copy()
+    if action not in ACTIONS:
         return HttpResponseBadRequest()
-    require(request, photo, Role.ENGINEER if action in DECISIONS else Role.CREW)
+    require(request, photo, role_for(action))
     with errors_as_messages(request):
-        if action == "retry":
-            runs.retry(photo)
-        elif action == "rig":
-            rig = scales.save_rig(photo, **cleaned(scale_forms.RigForm(request.POST)))
-            if rig.spacing_m and not photo.is_frozen:
-                change(Photo.objects.filter(pk=photo.pk), spacing_m=rig.spacing_m, lane_m=rig.lane_m)
-            messages.success(
-                request, _("Saved. Choose “%(name)s” on a survey's form, or for ticked photos.") % {"name": rig}
-            )
-        elif action in SETTINGS:
-            fields = SETTINGS[action](photo, request.POST)
-            with review.turn(photo, cleaned(review_forms.StepForm(request.POST))["step"]):
-                write(Photo.objects.filter(pk=photo.pk), **fields)
-        else:
-            to = _decide(request, photo, action)
-    return redirect(to)
+        was_required = action == "correct" and "queue" not in query and _is_required(photo)
+        made = perform(photo, action, request.POST, by=user_of(request))
+        if action == "correct":
+            return redirect(_onward(request, photo, was_required))
+        if action == "rig":
+            saved = _("Saved. Choose “%(name)s” on a survey's form, or for ticked photos.")
+            messages.success(request, saved % {"name": made})
+        if action == "undo":
+            messages.success(request, _("Your last decision on this photo is undone."))
+        if isinstance(made, list):
+            query["crack"] = str(made[0])
+    return redirect(f"{request.path}?{query.urlencode()}".rstrip("?"))
+
+
+def role_for(action: str) -> Role:
+    return Role.ENGINEER if action in DECISIONS else Role.CREW
+
+
+def perform(photo: Photo, action: str, data: Any, *, by: User) -> object:
+    """With a form's data, from the page or the API. Returns the numbers of any lines that it made, or the rig."""
+    if action in DECISIONS:
+        return _decide(photo, action, data, by)
+    if action == "rig":
+        rig = scales.save_rig(photo, **cleaned(scale_forms.RigForm(data)))
+        if rig.spacing_m and not photo.is_frozen:
+            change(Photo.objects.filter(pk=photo.pk), spacing_m=rig.spacing_m, lane_m=rig.lane_m)
+        return rig
+    if action == "retry":
+        runs.retry(photo)
+    else:
+        fields = SETTINGS[action](photo, data)
+        with review.turn(photo, cleaned(review_forms.StepForm(data))["step"]):
+            write(Photo.objects.filter(pk=photo.pk), **fields)
+    return None
 
 
 def placement_form(photo: Photo, data: Any = None) -> PlacementForm:
@@ -89,16 +107,14 @@ DECISIONS = (
     *("accept", "reject", "judge", "draw", "redraw", "split", "merge", "exclude", "outline", "no-outline"),
     *("defect", "withdraw", "overlap", "undo", "correct", "reopen", "drop-carried"),
 )
+ACTIONS = (*SETTINGS, *DECISIONS, "retry", "rig")
 
 
-def _decide(request: HttpRequest, photo: Photo, action: str) -> str:
-    """Returns where to go next."""
-    data, by, query = request.POST, user_of(request), request.GET.copy()
+def _decide(photo: Photo, action: str, data: Any, by: User) -> object:
     line: dict[str, Any] = {}
     if action in ("draw", "redraw") and photo.analysis_id:
         drawn = cleaned(review_forms.LineForm(data))
         line = drawing.measured(photo, drawn["points"], slack_px=drawn["slack_px"] or DRAWN_SLACK_PX)
-    was_required = action == "correct" and "queue" not in query and _is_required(photo)
 
     def numbers() -> list[int]:
         return list(cleaned(review_forms.CracksForm(data))["cracks"])
@@ -128,14 +144,7 @@ def _decide(request: HttpRequest, photo: Photo, action: str) -> str:
         "reopen": lambda: review.mark_reviewed(photo, by=None),
     }
     with review.turn(photo, cleaned(review_forms.StepForm(data))["step"], totals=action != "correct"):
-        made = steps[action]()
-    if action == "correct":
-        return _onward(request, photo, was_required)
-    if action == "undo":
-        messages.success(request, _("Your last decision on this photo is undone."))
-    if isinstance(made, list):
-        query["crack"] = str(made[0])
-    return f"{request.path}?{query.urlencode()}".rstrip("?")
+        return steps[action]()
 
 
 def _is_required(photo: Photo) -> bool:
