@@ -35,7 +35,7 @@ def _course(sites: Sequence[Site], untouched: list[list[float]], gains: Gains, d
     for row, site in enumerate(sites):
         year, gain = gains.get(site.place.section, (YEARS, 0))
         if year < YEARS:
-            index = min(100, round(site.priority.subject.index_on(starts[year])) + gain)
+            index = site.priority.subject.repaired(starts[year], gain, site.curve).index
             rows[row] = rows[row][: year + 1] + [site.curve.after(index, years) for years in since[year]]
     indices = np.array(rows)
     areas_m2 = [site.priority.subject.quantities["section"] for site in sites]
