@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 from inspection.condition.priorities import Tier
 from inspection.models import Membership, Network, Notice, User
 from inspection.models.conditions import ranked
+from inspection.models.inventories import rated_unsafe
 from inspection.wording.conditions import status
 from inspection.wording.priorities import HAZARDS
 
@@ -52,6 +53,9 @@ def _news(network: Network) -> Iterator[tuple[str, str]]:
                 "status": status(survey).lower(),
             }
             yield key, _with_link(finding, condition.place_url)
+    for asset in rated_unsafe(network).only("name", "network"):
+        rated = _("URGENT: %(asset)s has an imported NBI rating of 4 or less.") % {"asset": asset}
+        yield f"rated {asset.pk}", _with_link(rated, asset.get_absolute_url())
     for asset in (
         network.assets.filter(due_on__lt=timezone.localdate()).order_by("due_on").only("name", "due_on", "network")
     ):

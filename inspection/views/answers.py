@@ -13,6 +13,7 @@ from inspection.filters import SOON, WorseFilter
 from inspection.grading import queue
 from inspection.models import Condition, Network, Survey
 from inspection.models.conditions import WORSE, ranked
+from inspection.models.inventories import rated_unsafe
 from inspection.views.pages import page
 
 SHOWN = 3
@@ -25,6 +26,7 @@ def of(network: Network) -> dict[str, Any]:
     unsigned = Survey.objects.filter(has_photos, asset__network=network, is_signed=False)
     lists: dict[str, QuerySet[Any]] = {
         "urgent": ranked(network.conditions.filter(tier=Tier.SAFETY)),
+        "rated": rated_unsafe(network).defer("geometry"),
         "worse": _worse(network),
         "unsigned": unsigned.select_related("asset"),
         "inspections": network.assets.filter(due_on__lt=soon).order_by("due_on").defer("geometry"),

@@ -1,3 +1,4 @@
+from django.core.paginator import Paginator
 from django.db.models import Count, Prefetch, Sum
 from django.http import HttpRequest, HttpResponse
 from django_tables2 import RequestConfig
@@ -7,9 +8,12 @@ from inspection.access import find
 from inspection.filters import PriorityFilter
 from inspection.models import Network, WorkOrder
 from inspection.models.conditions import ranked
+from inspection.models.inventories import rated_unsafe
 from inspection.views.overview import attention
 from inspection.views.pages import page
 from inspection.views.tables import PriorityTable
+
+RATED_PER_PAGE = 12
 
 
 def ranking(request: HttpRequest, pk: int) -> HttpResponse:
@@ -17,6 +21,7 @@ def ranking(request: HttpRequest, pk: int) -> HttpResponse:
     listed = PriorityFilter(request.GET, ranked(network.conditions.all()))
     open_orders = Prefetch("section__work_orders", WorkOrder.objects.filter(done_on=None), to_attr="open_orders")
     table = PriorityTable(listed.qs.prefetch_related(open_orders))
+    rated = rated_unsafe(network).defer("geometry")
     return page(
         request,
         "priority_list.html",
@@ -24,6 +29,7 @@ def ranking(request: HttpRequest, pk: int) -> HttpResponse:
         filter=listed,
         table=RequestConfig(request, paginate={"per_page": 25}).configure(table),
         totals=listed.qs.values("tier").annotate(count=Count("pk"), total=Sum("cost")).order_by("tier"),
+        rated=Paginator(rated, RATED_PER_PAGE).get_page(request.GET.get("rated")),
         to_rank=grading.to_be_ranked(network.assets.all()).count(),
         unchecked=network.work_orders.filter(done_on__isnull=False, after=None).count(),
         **attention(network),

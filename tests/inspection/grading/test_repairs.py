@@ -118,6 +118,15 @@ def test_an_urgent_defect_outlasts_a_repair_of_the_cracks(make):
     assert listed() == []
 
 
+def test_a_poor_imported_rating_is_urgent_with_no_photo(make, engineer):
+    make.asset("bridge", name="Weak").ratings.create(series="nbi-deck", value=4)
+    make.asset("bridge", name="Sound").ratings.create(series="nbi-deck", value=5)
+    assert engineer.get(make.network.get_absolute_url()).context["answers"]["rated"]["count"] == 1
+    assert [each.name for each in engineer.get(reverse("priorities", args=[make.network.pk])).context["rated"]] == [
+        "Weak"
+    ]
+
+
 def test_an_edited_table_ranks_again_in_the_users_units(make):
     cracked(make, widths=[8] * 14)
     manager, row = (
