@@ -14,7 +14,7 @@ from detection.results import Pixels
 from detection.surface.plane import Region
 from detection.training import labelled
 from inspection.grading import regions
-from inspection.grading.cracks import graded_cracks
+from inspection.grading.cracks import GradedCrack, graded_cracks
 from inspection.jobs import pictures
 from inspection.models import Photo, Review
 
@@ -50,6 +50,19 @@ def verdicts(photo: Photo) -> tuple[np.ndarray, list[bool]]:
     return lookalikes.describe(pictures.original(photo), lines, widths_px), [not e.measured.rejected for e in ruled]
 
 
+def kept_lines(photo: Photo) -> list[GradedCrack]:
+    return [each for each in graded_cracks(photo) if not each.measured.rejected]
+
+
+def mask_of(photo: Photo, lines: Sequence[GradedCrack]) -> Pixels:
+    """0 and 255, upright and at full size: each centre line at its mean width."""
+    mask = np.zeros((photo.height_px, photo.width_px), np.uint8)
+    for each in lines:
+        width_px = max(THINNEST_PX, round(each.crack.mean_width_px))
+        cv2.polylines(mask, [np.rint(each.crack.points).astype(np.int32)], False, 255, width_px)
+    return mask
+
+
 def _vouched_for(photo: Photo, status: str) -> bool:
     return photo.reviewed == Photo.Reviewed.SEEN and status == "counted"
 
@@ -61,15 +74,12 @@ def _examples(photo: Photo, method: str) -> Iterator[tuple[Pixels, Pixels]]:
         small = np.asarray(cv2.resize(image, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA), np.uint8)
         yield small, pipeline.filled(np.reshape(photo.outline or [], (-1, 2)) * zoom, small.shape)
         return
-    mask, region = np.zeros(image.shape[:2], np.uint8), regions.counted_region(photo)
-    lines = [each for each in graded_cracks(photo) if not each.measured.rejected]
-    for each in lines:
-        width_px = max(THINNEST_PX, round(each.crack.mean_width_px))
-        cv2.polylines(mask, [np.rint(each.crack.points).astype(np.int32)], False, 255, width_px)
+    region, lines = regions.counted_region(photo), kept_lines(photo)
     if region.is_empty:
         return
+    mask = mask_of(photo, lines)
     if not regions.is_whole(photo, region):
-        image, mask = _only(region, image, mask)
+        image, mask = only(region, image, mask)
     # Round the longest crack, and round a false alarm, which is what there is most to learn from.
     rejected = photo.reviews.filter(ended=None, verdict=Review.Verdict.REJECTED).order_by("-length_px").first()
     spots = [trace.points[len(trace.points) // 2] for trace in (lines and lines[0].crack, rejected) if trace]
@@ -82,7 +92,7 @@ def _examples(photo: Photo, method: str) -> Iterator[tuple[Pixels, Pixels]]:
         yield image[part], mask[part]
 
 
-def _only(region: Region, image: Pixels, mask: Pixels) -> tuple[Pixels, Pixels]:
+def only(region: Region, image: Pixels, mask: Pixels) -> tuple[Pixels, Pixels]:
     """Nobody reviewed what lies outside the region, so it is blurred to a blank."""
     inside = np.zeros_like(mask)
     rings = shapely.get_rings(shapely.get_parts(region))

@@ -1,0 +1,106 @@
+"""Everything that can be downloaded, of which records and as which kinds of file. Routes and menus follow from it."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import partial
+from tempfile import TemporaryFile
+from typing import IO
+
+from django.conf import settings
+from django.utils.translation import gettext_lazy as _
+
+from inspection.exports.columns import Words
+from inspection.exports.formats import delimited, layers, workbook
+from inspection.exports.lists import assets, conditions, cracks, growth, photos, repairs, years
+from inspection.exports.scope import Scope
+from inspection.exports.tables import Choice, Listing, Table
+from inspection.models import Asset, Network, Section, Survey
+from inspection.models.networks import InNetwork
+
+Content = IO[bytes] | Iterator[bytes]
+
+
+@dataclass(frozen=True)
+class Format:
+    label: str
+    media_type: str
+
+
+@dataclass(frozen=True)
+class Export:
+    name: str
+    label: Words
+    of: tuple[type[InNetwork], ...]
+    makers: Mapping[str, Callable[[Scope], Content]]  # by suffix
+    choice: Choice | None = None
+
+
+FORMATS = {
+    "csv": Format("CSV", "text/csv"),
+    "xlsx": Format("Excel", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"),
+    "geojson": Format("GeoJSON", "application/geo+json"),
+    "gpkg": Format("GeoPackage", "application/geopackage+sqlite3"),
+    "dxf": Format("DXF", "image/vnd.dxf"),
+    "zip": Format("ZIP", "application/zip"),
+}
+NOUNS: dict[type[InNetwork], str] = {Network: "networks", Asset: "assets", Section: "sections", Survey: "surveys"}
+_TABLES = {"csv": delimited.write, "xlsx": workbook.write}
+_LAYERS = {"geojson": layers.write_geojson, "gpkg": layers.write_geopackage}
+_ANY = Network, Asset, Section, Survey
+
+
+def _spooled(write: Callable[[IO[bytes]], None]) -> IO[bytes]:
+    """Whole before its first byte is sent: half a list would look like a whole one."""
+    file = TemporaryFile(dir=settings.FILE_UPLOAD_TEMP_DIR)  # noqa: SIM115 - the response closes it
+    write(file)
+    file.seek(0)
+    return file
+
+
+def _listed(name: str, listing: Listing, of: tuple[type[InNetwork], ...], choice: Choice | None = None) -> Export:
+    def make(write: Callable[[Table, IO[bytes]], None], scope: Scope) -> Content:
+        return _spooled(partial(write, Table(name, listing, scope)))
+
+    writers = _TABLES | _LAYERS if listing.shapes else _TABLES
+    return Export(name, listing.label, of, {suffix: partial(make, write) for suffix, write in writers.items()}, choice)
+
+
+def _crack_map(scope: Scope) -> Content:
+    from inspection.exports import crack_map
+
+    return _spooled(partial(crack_map.write, scope))
+
+
+def _masks(scope: Scope) -> Content:
+    from inspection.exports import masks
+
+    return masks.stream(scope)
+
+
+EXPORTS = {
+    export.name: export
+    for export in (
+        _listed("assets", assets.ASSETS, (Network,), assets.ASSET_CHOICE),
+        _listed("sections", assets.SECTIONS, _ANY),
+        _listed("surveys", assets.SURVEYS, (Network, Asset)),
+        _listed("photos", photos.PHOTOS, _ANY, photos.PHOTO_CHOICE),
+        _listed("unfiled", photos.UNFILED, (Network,), photos.PHOTO_CHOICE),
+        _listed("review-queue", photos.QUEUE, (Network,), photos.QUEUE_CHOICE),
+        _listed("cracks", cracks.CRACKS, _ANY, cracks.CRACK_CHOICE),
+        _listed("conditions", conditions.CONDITIONS, _ANY),
+        _listed("quantities", conditions.QUANTITIES, _ANY),
+        _listed("history", years.YEARS, (Network,)),
+        _listed("worse", conditions.WORSE, (Network,), conditions.WORSE_CHOICE),
+        _listed("comparisons", growth.COMPARISONS, (Survey,), growth.GROWTH_CHOICE),
+        _listed("growth", growth.CHANGES, (Survey,), growth.GROWTH_CHOICE),
+        _listed("priorities", repairs.PRIORITIES, (Network,), repairs.PRIORITY_CHOICE),
+        _listed("work-orders", repairs.WORK_ORDERS, (Network,), repairs.WORK_CHOICE),
+        _listed("treatments", repairs.TREATMENTS, (Network,)),
+        Export("crack-map", _("Crack map"), (Asset, Section, Survey), {"dxf": _crack_map}),
+        Export("labels", _("Reviewed photos and masks"), (Network, Asset, Survey), {"zip": _masks}),
+    )
+}
+
+
+def route_name(model: type[InNetwork], name: str, suffix: str) -> str:
+    return f"download-{NOUNS[model]}-{name}-{suffix}"

@@ -1,0 +1,1 @@
+"""Each kind of file. A writer imports its library only when it runs."""

@@ -1,0 +1,1 @@
+"""Each list that can be downloaded: its records and its columns."""

@@ -1,0 +1,91 @@
+"""The cracks that count, photo by photo, with the lines that they make on their section and on the Earth."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import django_filters as filters
+import numpy as np
+import shapely
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from shapely import Geometry
+
+from detection.surface import plane
+from inspection.exports import ground
+from inspection.exports.scope import Scope, each
+from inspection.grading import regions
+from inspection.grading.cracks import GradedCrack, graded_cracks
+from inspection.models import Photo
+
+STRAIGHT_PX = 0.25
+
+
+class SurveysFilter(filters.FilterSet):
+    surveys = filters.ChoiceFilter(
+        label=gettext_lazy("Surveys"), choices=[("all", gettext_lazy("Every survey, not only the standing one"))]
+    )
+
+
+@dataclass
+class Traced:
+    photo: Photo
+    line: ground.Line | None
+
+    @cached_property
+    def cracks(self) -> list[GradedCrack]:
+        if not (self.photo.crack_count or self.photo.stale):
+            return []
+        return [crack for crack in graded_cracks(self.photo) if crack.measured.counts]
+
+    @cached_property
+    def on_section(self) -> np.ndarray | None:
+        """The part of each crack that counts, in (station, offset). It takes both a place and a scale."""
+        if self.photo.station_m is None or not (calibration := self.photo.calibration):
+            return None
+        matrix = regions.to_section(self.photo, calibration)
+        lines = np.array([_counted_line(crack) for crack in self.cracks], object)
+        return np.asarray(shapely.transform(lines, lambda points: plane.apply(matrix, points)))
+
+    @cached_property
+    def middles(self) -> list[list[float]] | None:
+        if self.on_section is None:
+            return None
+        points = shapely.line_interpolate_point(self.on_section, 0.5, normalized=True)
+        return list(shapely.get_coordinates(points).tolist())
+
+    @cached_property
+    def on_earth(self) -> list[Geometry] | None:
+        if self.line is None or self.on_section is None:
+            return None
+        return self.line.lay(self.on_section, self.photo.station_m or 0)
+
+    @property
+    def remark(self) -> str:
+        assert self.photo.survey
+        if self.photo.station_m is None:
+            return _("Not drawn: the photo is not placed.")
+        if not self.photo.mm_per_px:
+            return _("Not drawn: the photo has no scale.")
+        return ground.remark(self.line, self.photo.survey.asset, self.photo.section)
+
+
+def traced(scope: Scope, *, every_survey: bool = False) -> Iterator[Traced]:
+    """Of one survey for each section, unless all are asked for: a crack that several surveys saw is one crack."""
+    photos = scope.its(Photo).exclude(survey=None)
+    order = "survey__asset__name", "survey__asset", "survey__date", "survey", "section__start_m", "section", "pk"
+    standing = {(survey, section) for (_asset, section), (survey, _condition) in scope.standing().items()}
+    rows = photos.order_by(*order).values_list("pk", "survey", "section")
+    ids = [pk for pk, survey, section in rows if every_survey or (survey, section) in standing]
+    photos = photos.select_related("analysis").prefetch_related("survey__asset", "section")
+    line_of = lru_cache(maxsize=1)(ground.Line.of)
+    for photo in each(photos.defer("sketch", "cells", "analysis__patches", "analysis__projections"), ids):
+        if photo.survey:
+            yield Traced(photo, line_of(photo.survey.asset))
+
+
+def _counted_line(crack: GradedCrack) -> Geometry:
+    if crack.part.steps is None:
+        return shapely.multilinestrings([crack.crack.points])
+    merged = shapely.line_merge(shapely.multilinestrings(crack.part.steps), directed=True)
+    return shapely.multilinestrings(shapely.get_parts(merged.simplify(STRAIGHT_PX)))
