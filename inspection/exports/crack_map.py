@@ -26,9 +26,10 @@ from inspection.wording import conditions as wording
 
 # By rank, the pages' palette and the nearest AutoCAD colour.
 TONES = ((201, 0xD466FF), (151, 0x3AA6FF), (40, 0xF5B201), (1, 0xEE2B42), (244, 0x7A0C2E))
-INK, GREY, GREEN = 7, 8, 94
+INK, GREY, PALE = 7, 8, 9
 LEADING, LETTER = 1.7, 0.8  # in text heights: between lines, and along one character
 ROW_GAP = 11
+LABELS = "CRACK-LABELS"
 
 
 @dataclass
@@ -84,7 +85,7 @@ def _section(sheet: Sheet, row: assets.SectionRow, centre_m: float, text_m: floa
     start_m, end_m, top_m = section.start_m, section.end_m, centre_m + section.width_m / 2
     outline = shapely.box(start_m, top_m - section.width_m, end_m, top_m)
     sheet.line(layer, outline.exterior.coords[:-1], closed=True)
-    sheet.line(sheet.layer("centre-lines", GREY, weight=9), [(start_m, centre_m), (end_m, centre_m)])
+    sheet.line(sheet.layer("centre-lines", PALE, weight=9), [(start_m, centre_m), (end_m, centre_m)])
     lines = [section.name, row.grade]
     if condition := row.finding and row.finding.condition:
         if condition.index is not None:
@@ -105,16 +106,17 @@ def _photo(sheet: Sheet, traced: traces.Traced, centre_m: float, tally: Tally) -
 
     photo = traced.photo
     for ring in shapely.get_rings(shapely.get_parts(shape(photo.footprint))) if photo.footprint else []:
-        sheet.line(sheet.layer("area-seen", GREEN, weight=9), on_sheet(ring)[:-1], closed=True)
+        sheet.line(sheet.layer("area-seen", GREY), on_sheet(ring)[:-1], closed=True)
     tally.scale_sources.add(photo.get_scale_source_display())
     assert traced.on_section is not None
-    labels, height_m = sheet.layer("crack-labels", INK, is_on=False), (photo.mm_per_px or 0) * max(photo.size_px) / 1e5
+    labels, height_m = sheet.layer(LABELS, INK, is_on=False), (photo.mm_per_px or 0) * max(photo.size_px) / 1e5
+    sheet.text(labels, photo.name, (photo.station_m or 0, centre_m - photo.offset_m), 2 * height_m, centred=True)
     for crack, lines, (station_m, offset_m) in zip(traced.cracks, traced.on_section, traced.middles or [], strict=True):
         layer = _crack_layer(sheet, photo, crack, tally)
         tally.lengths_m[layer] += (crack.measured.length_mm or 0) / 1000
         for line in lines.geoms:
             sheet.line(layer, on_sheet(line))
-        sheet.text(labels, _label(photo, crack), (station_m, centre_m - offset_m), height_m)
+        sheet.text(labels, _label(crack), (station_m, centre_m - offset_m), height_m)
 
 
 def _crack_layer(sheet: Sheet, photo: Photo, crack: GradedCrack, tally: Tally) -> str:
@@ -125,11 +127,11 @@ def _crack_layer(sheet: Sheet, photo: Photo, crack: GradedCrack, tally: Tally) -
     return layer
 
 
-def _label(photo: Photo, crack: GradedCrack) -> str:
+def _label(crack: GradedCrack) -> str:
     gauged_mm = crack.measured.gauge_width_mm
-    words = _("%(photo)s #%(number)d: gauged %(width)s") if gauged_mm else _("%(photo)s #%(number)d: mean %(width)s")
+    words = _("#%(number)d: gauged %(width)s") if gauged_mm else _("#%(number)d: mean %(width)s")
     width = units.width().show(gauged_mm or crack.mean_width_mm or 0, digits=2)
-    return words % {"photo": photo.name[:40], "number": crack.crack.number, "width": width}
+    return words % {"number": crack.crack.number, "width": width}
 
 
 def _stations(sheet: Sheet, start_m: float, end_m: float, y_m: float, text_m: float) -> None:
@@ -153,7 +155,7 @@ def _legend(sheet: Sheet, scope: Scope, tally: Tally, at_m: tuple[float, float],
         words = {"level": _(level), "standard": common.standard_name(standard)}
         length = units.length().show(tally.lengths_m[name])
         keys.append((name, _("%(level)s, %(standard)s: %(length)s drawn") % {**words, "length": length}))
-    keys.append((sheet.layer("area-seen", GREEN, weight=9), _("Area seen. Nothing is known of the rest.")))
+    keys.append((sheet.layer("area-seen", GREY), _("Area seen. Nothing is known of the rest.")))
     y_m -= text_m
     for name, words_of_key in keys:
         y_m -= LEADING * text_m
@@ -181,5 +183,6 @@ def _notes(sheet: Sheet, tally: Tally) -> list[str]:
         *notes,
         _("Real size: one drawing unit is 1 %(unit)s. Bends are drawn straight.") % {"unit": sheet.unit.symbol},
         _("Stations count from the asset's start. Its right side is at the bottom."),
+        _("Turn on the layer %(layer)s for photos' names, and cracks' numbers and widths.") % {"layer": LABELS},
         _("Made by Crackline on %(day)s.") % {"day": timezone.localdate().isoformat()},
     ]

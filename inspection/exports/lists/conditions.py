@@ -147,7 +147,13 @@ QUANTITIES = Listing(
         Group("finding.condition", SEEN),
         Group("finding", [SOURCES]),
     ],
-    [EACH_SURVEY, SEEN_ONLY, _("Cracks on a photo without a scale are in no quantity."), common.PROVISIONAL],
+    [
+        EACH_SURVEY,
+        SEEN_ONLY,
+        _("Cracks on a photo without a scale are in no quantity."),
+        _("A bridge element's quantity in each state is among the conditions."),
+        common.PROVISIONAL,
+    ],
 )
 WORSE = Listing(
     _("Got worse"),

@@ -91,7 +91,7 @@ CHANGES = Listing(
             lambda row: row if row.is_growing else None,
             [
                 Column(_("Longer by at least"), lambda row: _metres(row.added_mm), LENGTH),
-                Column(_("Uncertainty of that length"), lambda row: _metres(row.added_error_mm), LENGTH),
+                Column(_("Uncertainty of that length"), lambda row: row.added_error_mm or None, WIDTH),
                 Column(_("Wider by"), lambda row: row.widened_mm or None, WIDTH),
                 Column(
                     _("Uncertainty of that width"), lambda row: row.widened_error_mm if row.widened_mm else None, WIDTH
