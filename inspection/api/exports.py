@@ -1,27 +1,24 @@
 """Every download of the pages, at `exports/NOUN/ID/NAME/?type=SUFFIX`. Figures are metric."""
 
-from typing import Any
+from typing import Any, cast
 
-import django_filters as filters
-from django.shortcuts import get_object_or_404
+from django import forms
+from django.http import Http404
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import OpenApiResponse, extend_schema
+from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_schema
 from rest_framework import serializers, viewsets
 from rest_framework.decorators import action
+from rest_framework.generics import get_object_or_404
 from rest_framework.request import Request
 
 from inspection import units
-from inspection.access import find
 from inspection.exports.catalogue import EXPORTS, FORMATS, NOUNS, Export
 from inspection.exports.scope import Scope
-from inspection.models import Section
 from inspection.models.networks import InNetwork
 from inspection.views import downloads
 
 
 class Exports(viewsets.ViewSet):
-    lookup_value_converter = "int"
-
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
         """`type` chooses the file, whatever the request accepts. Errors are JSON."""
         return super().perform_content_negotiation(request, force=True)
@@ -32,29 +29,29 @@ def _parameters(export: Export) -> type[serializers.Serializer]:
     fields: dict[str, serializers.Field] = {
         "type": serializers.ChoiceField(list(export.makers), default=next(iter(export.makers)))
     }
-    if choice := export.choice:
-        fields |= {name: _field(each) for name, each in choice.filters.base_filters.items()}
-        if choice.orders:
-            fields["sort"] = serializers.ChoiceField(choice.orders, required=False)
+    fields |= {name: _field(each) for name, each in export.choice.fields().items()}
+    if sorts := export.choice.sorts():
+        fields["sort"] = serializers.ChoiceField([sign + name for name in sorts for sign in ("", "-")], required=False)
     return type("ExportQuery", (serializers.Serializer,), fields)
 
 
-def _field(chooser: filters.Filter) -> serializers.Field:
-    if isinstance(chooser, filters.ModelChoiceFilter):
+def _field(field: forms.Field) -> serializers.Field:
+    if isinstance(field, forms.ModelChoiceField | forms.IntegerField):
         return serializers.IntegerField(required=False, min_value=1, max_value=2**63 - 1)
-    if isinstance(chooser, filters.ChoiceFilter):
-        return serializers.ChoiceField(chooser.extra["choices"], required=False)
-    return serializers.CharField(required=False, allow_blank=True, help_text=chooser.label)
+    if isinstance(field, forms.ChoiceField):
+        choices = [(str(key), label) for key, label in cast(Any, field.choices) if key != ""]
+        return serializers.ChoiceField(choices, required=False, allow_blank=True)
+    return serializers.CharField(required=False, allow_blank=True, help_text=field.label)
 
 
 def _action(model: type[InNetwork], export: Export) -> Any:
     parameters = _parameters(export)
 
-    def get(self: Exports, request: Request, pk: int) -> Any:
-        scope = Scope(find(request, model, pk), downloads.chosen(export, request.query_params))
+    def get(self: Exports, request: Request, pk: str) -> Any:
+        record = get_object_or_404(model.objects.visible_to(request.user), pk=pk)
         (asked := parameters(data=request.query_params)).is_valid(raise_exception=True)
-        if section := asked.validated_data.get("section"):
-            get_object_or_404(scope.its(Section), pk=section)
+        if not export.choice.fits(scope := Scope(record, export.choice.kept(request.query_params))):
+            raise Http404
         with units.using(us=False):
             return downloads.attachment(export, asked.validated_data["type"], scope)
 
@@ -65,12 +62,16 @@ def _action(model: type[InNetwork], export: Export) -> Any:
     }
     errors = {
         (status, "application/json"): OpenApiResponse(OpenApiTypes.OBJECT, cause)
-        for status, cause in {400: "A parameter is not valid.", 401: "Not signed in.", 404: "No such record."}.items()
+        for status, cause in {
+            400: "A parameter is not valid.",
+            401: "Not signed in.",
+            404: "No such record, or a filter names what it does not have.",
+        }.items()
     }
     described = extend_schema(
         summary=str(export.label),
         description=f"{export.label}, as a file in metric units.",
-        parameters=[parameters],
+        parameters=[OpenApiParameter("id", int, OpenApiParameter.PATH), parameters],
         responses={**files, **errors},
     )
     return described(action(detail=True, url_path=export.name)(get))

@@ -9,15 +9,18 @@ from typing import IO
 from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
+from inspection.exports.choices import Choice
 from inspection.exports.columns import Words
 from inspection.exports.formats import delimited, layers, workbook
-from inspection.exports.lists import assets, conditions, cracks, growth, photos, repairs, years
+from inspection.exports.lists import assets, conditions, cracks, growth, photos, plans, repairs, years
 from inspection.exports.scope import Scope
-from inspection.exports.tables import Choice, Listing, Table
+from inspection.exports.tables import Listing, Table
 from inspection.models import Asset, Network, Section, Survey
 from inspection.models.networks import InNetwork
+from inspection.models.plans import Plan
 
 Content = IO[bytes] | Iterator[bytes]
+WHOLE_LIST = Choice()
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,7 @@ class Export:
     label: Words
     of: tuple[type[InNetwork], ...]
     makers: Mapping[str, Callable[[Scope], Content]]  # by suffix
-    choice: Choice | None = None
+    choice: Choice = WHOLE_LIST
 
 
 FORMATS = {
@@ -43,7 +46,13 @@ FORMATS = {
     "dxf": Format("DXF", "image/vnd.dxf"),
     "zip": Format("ZIP", "application/zip"),
 }
-NOUNS: dict[type[InNetwork], str] = {Network: "networks", Asset: "assets", Section: "sections", Survey: "surveys"}
+NOUNS: dict[type[InNetwork], str] = {
+    Network: "networks",
+    Asset: "assets",
+    Section: "sections",
+    Survey: "surveys",
+    Plan: "plans",
+}
 _TABLES = {"csv": delimited.write, "xlsx": workbook.write}
 _LAYERS = {"geojson": layers.write_geojson, "gpkg": layers.write_geopackage}
 _ANY = Network, Asset, Section, Survey
@@ -57,7 +66,7 @@ def _spooled(write: Callable[[IO[bytes]], None]) -> IO[bytes]:
     return file
 
 
-def _listed(name: str, listing: Listing, of: tuple[type[InNetwork], ...], choice: Choice | None = None) -> Export:
+def _listed(name: str, listing: Listing, of: tuple[type[InNetwork], ...], choice: Choice = WHOLE_LIST) -> Export:
     def make(write: Callable[[Table, IO[bytes]], None], scope: Scope) -> Content:
         return _spooled(partial(write, Table(name, listing, scope)))
 
@@ -96,6 +105,7 @@ EXPORTS = {
         _listed("priorities", repairs.PRIORITIES, (Network,), repairs.PRIORITY_CHOICE),
         _listed("work-orders", repairs.WORK_ORDERS, (Network,), repairs.WORK_CHOICE),
         _listed("treatments", repairs.TREATMENTS, (Network,)),
+        _listed("works", plans.WORKS, (Plan,), plans.LineChoice()),
         Export("crack-map", _("Crack map"), (Asset, Section, Survey), {"dxf": _crack_map}),
         Export("labels", _("Reviewed photos and masks"), (Network, Asset, Survey), {"zip": _masks}),
     )

@@ -4,9 +4,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import QuerySet
-from django_filters import FilterSet
-from django_tables2 import Table as PageTable
 from shapely import Geometry
 
 from inspection.exports.columns import Column, Group, Value, Words, getter
@@ -27,27 +24,6 @@ class Listing:
     notes: Sequence[Words] = ()  # what a reader must know before adding anything up
     shapes: Shapes | None = None
     currency: Callable[[Scope], str] = lambda scope: scope.network.currency
-
-
-@dataclass(frozen=True)
-class Choice:
-    """The filter and the order of a list's page."""
-
-    filters: type[FilterSet]
-    table: type[PageTable] | None = None
-
-    @property
-    def orders(self) -> list[str]:
-        columns = self.table([]).columns.iterorderable() if self.table else []
-        return [sign + column.name for column in columns for sign in ("", "-")]
-
-    @property
-    def parameters(self) -> list[str]:
-        return [*self.filters.base_filters, *["sort"] * bool(self.table)]
-
-    def of(self, scope: Scope, rows: QuerySet[Any]) -> QuerySet[Any]:
-        rows = self.filters(scope.query, rows).qs
-        return self.table(rows, order_by=scope.query.getlist("sort") or None).data.data if self.table else rows
 
 
 class Table:

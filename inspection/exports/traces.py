@@ -16,7 +16,7 @@ from inspection.exports import ground
 from inspection.exports.scope import Scope, each
 from inspection.grading import regions
 from inspection.grading.cracks import GradedCrack, graded_cracks
-from inspection.models import Photo
+from inspection.models import Photo, Survey
 
 STRAIGHT_PX = 0.25
 
@@ -67,7 +67,10 @@ class Traced:
             return _("Not drawn: the photo is not placed.")
         if not self.photo.mm_per_px:
             return _("Not drawn: the photo has no scale.")
-        return ground.remark(self.line, self.photo.survey.asset, self.photo.section)
+        remark = ground.remark(self.line, self.photo.survey.asset, self.photo.section)
+        if self.line and self.photo.placed_by == Photo.PlacedBy.POSITION and self.photo.heading_deg is None:
+            remark += " " + _("The photo has no heading, so its top is taken to point along the line.")
+        return remark.strip()
 
 
 def traced(scope: Scope, *, every_survey: bool = False) -> Iterator[Traced]:
@@ -75,6 +78,7 @@ def traced(scope: Scope, *, every_survey: bool = False) -> Iterator[Traced]:
     photos = scope.its(Photo).exclude(survey=None)
     order = "survey__asset__name", "survey__asset", "survey__date", "survey", "section__start_m", "section", "pk"
     standing = {(survey, section) for (_asset, section), (survey, _condition) in scope.standing().items()}
+    every_survey |= isinstance(scope.record, Survey)  # also before its conditions have been worked out
     rows = photos.order_by(*order).values_list("pk", "survey", "section")
     ids = [pk for pk, survey, section in rows if every_survey or (survey, section) in standing]
     photos = photos.select_related("analysis").prefetch_related("survey__asset", "section")

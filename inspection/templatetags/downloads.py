@@ -6,11 +6,11 @@ from django import template
 from django.http import QueryDict
 from django.urls import reverse
 
-from inspection.exports.catalogue import EXPORTS, FORMATS, route_name
+from inspection.exports.catalogue import EXPORTS, FORMATS, Export, route_name
 from inspection.exports.columns import Words
 from inspection.models import Asset, Network, Section, Survey
 from inspection.models.networks import InNetwork
-from inspection.views.downloads import chosen
+from inspection.models.plans import Plan
 
 register = template.Library()
 Menu = tuple[type[InNetwork], tuple[str, ...]]
@@ -34,6 +34,7 @@ LISTS: dict[str, Menu] = {
     "tray": (Network, ("unfiled",)),
     "survey": (Survey, ("photos",)),
     "survey-growth": (Survey, ("growth", "comparisons")),
+    "plan": (Plan, ("works",)),
 }
 
 
@@ -60,13 +61,12 @@ def survey_offers(survey: Survey | None) -> list[Offer]:
 
 def _offers(menu: Menu, pk: int, query: QueryDict) -> list[Offer]:
     model, names = menu
-    return [
-        Offer(
-            export.label,
-            [
-                (FORMATS[suffix].label, reverse(route_name(model, export.name, suffix), args=[pk], query=kept))
-                for suffix in export.makers
-            ],
-        )
-        for export, kept in ((EXPORTS[name], chosen(EXPORTS[name], query)) for name in names)
-    ]
+
+    def offer(export: Export) -> Offer:
+        kept = export.choice.kept(query)
+        urls = {
+            suffix: reverse(route_name(model, export.name, suffix), args=[pk], query=kept) for suffix in export.makers
+        }
+        return Offer(export.label, [(FORMATS[suffix].label, url) for suffix, url in urls.items()])
+
+    return [offer(EXPORTS[name]) for name in names]

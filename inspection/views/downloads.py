@@ -1,4 +1,4 @@
-from django.http import FileResponse, HttpRequest, QueryDict
+from django.http import FileResponse, HttpRequest
 from django.utils import timezone
 from django.utils.cache import add_never_cache_headers
 from django.utils.http import content_disposition_header
@@ -14,16 +14,7 @@ from inspection.models.networks import InNetwork
 
 @require_safe
 def download(request: HttpRequest, pk: int, model: type[InNetwork], export: Export, suffix: str) -> FileResponse:
-    return attachment(export, suffix, Scope(find(request, model, pk), chosen(export, request.GET)))
-
-
-def chosen(export: Export, query: QueryDict) -> QueryDict:
-    """Only the filter and the order: a download covers every page."""
-    kept = QueryDict(mutable=True)
-    for name in export.choice.parameters if export.choice else ():
-        if query.get(name):
-            kept.setlist(name, query.getlist(name))
-    return kept
+    return attachment(export, suffix, Scope(find(request, model, pk), export.choice.kept(request.GET)))
 
 
 def attachment(export: Export, suffix: str, scope: Scope) -> FileResponse:

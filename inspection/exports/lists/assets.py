@@ -11,10 +11,11 @@ from shapely import Geometry
 
 from inspection import geography
 from inspection.exports import ground
+from inspection.exports.choices import Filtered
 from inspection.exports.columns import AREA, DAY, DEGREES, LENGTH, POINTS, WHOLE, Column, Group, figure
 from inspection.exports.lists import common, conditions
 from inspection.exports.scope import Scope, batches, each
-from inspection.exports.tables import Choice, Listing, Shapes
+from inspection.exports.tables import Listing, Shapes
 from inspection.filters import AssetFilter
 from inspection.grading.assets import badness
 from inspection.models import Asset, Condition, Gap, Material, Section, Survey
@@ -22,7 +23,7 @@ from inspection.models.sections import grading_basis
 from inspection.views.tables import AssetTable
 from inspection.wording import conditions as wording
 
-ASSET_CHOICE = Choice(AssetFilter, AssetTable)
+ASSET_CHOICE = Filtered(AssetFilter, AssetTable)
 
 
 @dataclass(frozen=True)
@@ -173,7 +174,13 @@ SECTIONS = Listing(
         Group("finding", [conditions.SOURCES]),
         Group("", [Column(_("On the map"), lambda row: ground.remark(row.line, row.section.asset, row.section))]),
     ],
-    [_("Each section as it stands."), conditions.SEEN_ONLY, common.STATIONS, common.PROVISIONAL],
+    [
+        _("Each section as it stands, or in a survey's list as that survey found it."),
+        _("Photos with no section are in no row here: the conditions have them."),
+        conditions.SEEN_ONLY,
+        common.STATIONS,
+        common.PROVISIONAL,
+    ],
     Shapes("MultiPolygon", lambda row: row.outline),
 )
 SURVEYS = Listing(

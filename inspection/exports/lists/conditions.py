@@ -9,17 +9,18 @@ from django.utils.translation import gettext_lazy as _
 
 from inspection import units
 from inspection.condition import indices, quantities
+from inspection.exports.choices import Filtered
 from inspection.exports.columns import AMOUNT, AREA, FLAG, LENGTH, PERCENT, POINTS, WHOLE, WIDTH, Column, Group
 from inspection.exports.lists import common
 from inspection.exports.scope import Scope, batches
-from inspection.exports.tables import Choice, Listing
+from inspection.exports.tables import Listing
 from inspection.filters import WorseFilter
 from inspection.models import Condition, Material, Photo
 from inspection.views import answers
 from inspection.wording import conditions as wording
 from inspection.wording import priorities
 
-WORSE_CHOICE = Choice(WorseFilter)
+WORSE_CHOICE = Filtered(WorseFilter)
 SEEN_ONLY = _("Lengths and areas are those in the area seen, with each spot counted once. Nothing is scaled up.")
 EACH_SURVEY = _("A section has rows for each of its surveys, so add up one survey at a time.")
 

@@ -7,14 +7,15 @@ from django.utils.translation import gettext_lazy as _
 from shapely import Geometry
 
 from inspection.exports import traces
+from inspection.exports.choices import Filtered
 from inspection.exports.columns import FLAG, LENGTH, PERCENT, PIXELS, WHOLE, WIDTH, Column, Group
 from inspection.exports.lists import common
 from inspection.exports.scope import Scope
-from inspection.exports.tables import Choice, Listing, Shapes
+from inspection.exports.tables import Listing, Shapes
 from inspection.grading.cracks import GradedCrack
 from inspection.wording.severity import DOUBTS, PATTERNS, rule_fired
 
-CRACK_CHOICE = Choice(traces.SurveysFilter)
+CRACK_CHOICE = Filtered(traces.SurveysFilter)
 
 
 @dataclass(frozen=True)

@@ -2,31 +2,37 @@
 
 from collections.abc import Callable, Iterator
 
-from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
+from inspection.exports.choices import Filtered
 from inspection.exports.columns import DAY, LENGTH, PIXELS, WHOLE, WIDTH, Column, Group, Words
 from inspection.exports.lists import common
 from inspection.exports.scope import Scope, each
-from inspection.exports.tables import Choice, Listing
+from inspection.exports.tables import Listing
 from inspection.growth.listing import SurveyFilter
 from inspection.models import Survey
 from inspection.models.growth import GROWING, Change, Comparison, CrackChange
 from inspection.wording.growth import growth_of
 
-GROWTH_CHOICE = Choice(SurveyFilter)
 _PHOTOS = "photo__survey__asset", "photo__section", "photo__analysis"
 
 
-def _comparisons(scope: Scope) -> QuerySet[Comparison]:
+class GrowthChoice(Filtered):
+    def fits(self, scope: Scope) -> bool:
+        return bool(_filter(scope).is_valid())
+
+
+GROWTH_CHOICE = GrowthChoice(SurveyFilter)
+
+
+def _filter(scope: Scope) -> SurveyFilter:
     assert isinstance(scope.record, Survey)
-    rows: QuerySet[Comparison] = SurveyFilter.of(scope.record, scope.query).qs
-    return rows
+    return SurveyFilter.of(scope.record, scope.query)
 
 
 def _changes(scope: Scope) -> Iterator[CrackChange]:
     """Where the page shows photos with one kind of change, only the cracks of that kind."""
-    compared = _comparisons(scope).filter(outcome=Comparison.Outcome.COMPARED)
+    compared = _filter(scope).qs.filter(outcome=Comparison.Outcome.COMPARED)
     kinds = {"growing": GROWING, **{kind: [kind] for kind in Change.values}}.get(scope.query.get("show", ""), Change)
     rows = CrackChange.objects.filter(comparison__in=compared.order_by(), is_counted=True, change__in=list(kinds))
     rows = rows.order_by("comparison", "pk").defer("lines", "earlier_lines", "added", "beyond")
@@ -57,7 +63,7 @@ EARLIER = [
 ]
 COMPARISONS = Listing(
     _("Photos compared"),
-    lambda scope: each(_comparisons(scope).prefetch_related(*_PHOTOS, "earlier__survey", "repair")),
+    lambda scope: each(_filter(scope).qs.prefetch_related(*_PHOTOS, "earlier__survey", "repair")),
     [
         Group("photo", common.PHOTO),
         *common.whereabouts("photo."),
@@ -91,7 +97,7 @@ CHANGES = Listing(
             lambda row: row if row.is_growing else None,
             [
                 Column(_("Longer by at least"), lambda row: _metres(row.added_mm), LENGTH),
-                Column(_("Uncertainty of that length"), lambda row: row.added_error_mm or None, WIDTH),
+                Column(_("Scale's uncertainty in that length"), lambda row: row.added_error_mm or None, WIDTH),
                 Column(_("Wider by"), lambda row: row.widened_mm or None, WIDTH),
                 Column(
                     _("Uncertainty of that width"), lambda row: row.widened_error_mm if row.widened_mm else None, WIDTH

@@ -5,20 +5,21 @@ from collections.abc import Iterator
 from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
+from inspection.exports.choices import Filtered
 from inspection.exports.columns import AREA, DAY, DEGREES, LENGTH, PERCENT, WHOLE, WIDTH, Column, Group, figure
 from inspection.exports.lists import common
 from inspection.exports.scope import Scope, each
-from inspection.exports.tables import Choice, Listing
+from inspection.exports.tables import Listing
 from inspection.filters import PhotoFilter, QueueFilter
 from inspection.grading import queue
 from inspection.models import Photo
 from inspection.wording import conditions as wording
 from inspection.wording.severity import QUALITIES
 
-PHOTO_CHOICE, QUEUE_CHOICE = Choice(PhotoFilter), Choice(QueueFilter)
+PHOTO_CHOICE, QUEUE_CHOICE = Filtered(PhotoFilter), Filtered(QueueFilter)
 
 
-def _read(choice: Choice, scope: Scope, photos: QuerySet[Photo]) -> Iterator[Photo]:
+def _read(choice: Filtered, scope: Scope, photos: QuerySet[Photo]) -> Iterator[Photo]:
     rows = choice.of(scope, photos).select_related("analysis", "reviewed_by")
     bulky = "sketch", "cells", "footprint", "analysis__patches", "analysis__projections", "analysis__nets"
     return each(rows.prefetch_related("survey__asset", "section").defer(*bulky))

@@ -3,10 +3,11 @@
 from django.utils.translation import gettext_lazy as _
 
 from inspection import units
+from inspection.exports.choices import Filtered
 from inspection.exports.columns import DAY, FLAG, MONEY, POINTS, WHOLE, Column, Group, Kind, figure
 from inspection.exports.lists import common, conditions
 from inspection.exports.scope import Scope, each
-from inspection.exports.tables import Choice, Listing
+from inspection.exports.tables import Listing
 from inspection.filters import PriorityFilter, WorkFilter
 from inspection.grading.assumptions import tables_of
 from inspection.models import Condition, Treatment
@@ -16,7 +17,7 @@ from inspection.views.tables import PriorityTable, WorkTable
 from inspection.wording import conditions as wording
 from inspection.wording import priorities
 
-PRIORITY_CHOICE, WORK_CHOICE = Choice(PriorityFilter, PriorityTable), Choice(WorkFilter, WorkTable)
+PRIORITY_CHOICE, WORK_CHOICE = Filtered(PriorityFilter, PriorityTable), Filtered(WorkFilter, WorkTable)
 ASSUMED = _("Costs rest on the network's treatments, which are assumptions.")
 YEARS = figure(0, "years")
 UNIT_COST = Kind(float, 6, MONEY.unit)

@@ -110,6 +110,16 @@ def test_sections_are_true_outlines_round_a_bend_and_across_the_antimeridian(mak
     assert first.contains(shapely.Point(go(corner, (45, 190)))) and list(fields["grade"]) == ["Not surveyed"] * 2
 
 
+def test_a_direction_or_a_side_that_is_only_assumed_is_said_to_be(make, layer):
+    asset = road(make, START, go(START, (0, 400)))
+    make.place(make.photo(make.survey(asset), [3], mm_per_px=2), 100)
+    assert not layer(asset, "cracks")[1]["on_the_map"][0]
+    Photo.objects.update(placed_by="position")
+    asset.sections.update(width_m=3)
+    (remark,) = layer(asset, "cracks")[1]["on_the_map"]
+    assert "no heading" in remark and "centred" in remark
+
+
 def test_an_empty_layer_opens(make, layer):
     assert len(layer(make.network, "cracks")[0]) == 0
 

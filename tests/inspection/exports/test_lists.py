@@ -7,9 +7,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from inspection.editing import assets, review, signing, works
+from inspection.editing import assets, plans, review, signing, works
 from inspection.exports import scope
-from inspection.models import Photo, Survey, WorkOrder
+from inspection.models import Network, Photo, Survey, WorkOrder
 from inspection.models.growth import Comparison
 
 DOWN = [[[100, 0], [100, 999]], [[500, 0], [500, 999]], [[900, 0], [900, 999]]]
@@ -58,6 +58,12 @@ def test_a_crack_that_two_surveys_saw_is_listed_once_unless_both_are_asked_for(m
         assert column(reader.rows(record, "cracks"), "Mean width (mm)") == ["6.0"]
     assert column(reader.rows(asset, "cracks", surveys="all"), "Survey date") == ["2022-05-01", "2024-05-01"]
     assert column(reader.rows(asset, "conditions"), "Section stands at this survey") == ["No", "Yes", "No"]
+
+
+def test_a_surveys_cracks_are_listed_before_its_conditions_are_worked_out(make, reader):
+    survey = make.photo(make.survey(), [2], mm_per_px=2).survey
+    survey.conditions.all().delete()
+    assert len(reader.rows(survey, "cracks")) == 1
 
 
 def test_an_unscaled_crack_has_pixels_and_no_millimetres_in_any_list(make, reader):
@@ -165,6 +171,20 @@ def test_growth_lists_each_crack_once_and_only_the_change_that_the_page_shows(ma
     assert [(row["Change"], row["Longer by at least (m)"]) for row in rows] == [("Grown", "0.3"), ("Unchanged", "")]
     assert column(reader.rows(after.survey, "growth", show="grown"), "Earlier survey") == ["2022-05-01"]
     assert column(reader.rows(after.survey, "comparisons"), "Grown") == ["1"]
+
+
+def test_a_plans_works_add_up_to_what_it_spends_in_the_currency_that_it_was_made_in(make, reader):
+    for name, length_m in ("Short", 200), ("Long", 400):
+        make.photo(make.survey(make.asset(name=name, length_m=length_m), date.today()), [20], mm_per_px=1)
+    make.asset(name="Never seen")
+    plan = plans.create_plan(make.network, name="Base", by=None, money={"road": [10**7]})
+    Network.objects.update(currency="EUR")
+    rows = reader.rows(plan, "works", sort="-cost")
+    assert (column(rows, "Asset"), total(rows, "Cost (USD)")) == (["Long", "Short"], plan.summary.spent)
+    assert column(reader.rows(plan, "works", sort="cost"), "Asset") == ["Short", "Long"]
+    (row,) = reader.rows(plan, "works", show="left_out")
+    assert (row["Asset"], row["Funded"], row["Cost (USD)"], row["Why"]) == ("Never seen", "No", "", "Not surveyed")
+    assert reader.client.get(f"/api/v1/exports/plans/{plan.pk}/works/", {"year": 1999}).status_code == 404
 
 
 def test_nothing_of_another_network_or_asset_is_in_a_list(make, theirs, reader):

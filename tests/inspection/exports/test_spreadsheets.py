@@ -65,7 +65,7 @@ def test_a_files_name_holds_letters_of_any_script_and_nothing_else_of_the_assets
 def test_no_two_columns_share_a_heading_or_a_field_name(make, reader):
     survey = make.survey()
     for name, export in EXPORTS.items():
-        if "csv" in export.makers and name != "plan":
+        if "csv" in export.makers and name != "works":
             record = make.network if Network in export.of else survey
             headings = reader.file(record, f"{name}.csv").readline().split(b",")
             assert len(headings) == len(set(headings)), name
