@@ -76,7 +76,8 @@ def fill(survey: Any, sources: list[Any], count: int) -> None:
     original = functools.lru_cache(1)(lambda name: pictures.original(by_name[name]))
     for number, photo in enumerate(sorted(Facts.of(survey.pk).photos, key=str)):
         if not default_storage.exists(photo_files.thumbnail_path(photo)):
-            pictures.store_tiles(photo, cv2.convertScaleAbs(original(photo.name), alpha=1 - number / 1000))
+            darker = cv2.convertScaleAbs(original(photo.name), alpha=1 - number / 1000)
+            pictures.store_tiles(photo, darker.astype("uint8", copy=False))
 
 
 def time_report(survey: Any, out: Path | None) -> None:

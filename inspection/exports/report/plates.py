@@ -53,7 +53,7 @@ def _introduction(facts: Facts) -> str:
     said = [_("The worst come first.")]
     if rest := facts.photo_count - len(facts.photos):
         counts = {"shown": len(facts.photos), "all": f"{facts.photo_count:,}", "rest": f"{rest:,}"}
-        said = [_("The worst %(shown)d of %(all)s are pictured. The other %(rest)s count in every figure.") % counts]
+        said = [_("The worst %(shown)d of %(all)s are pictured. The other %(rest)s count just as these do.") % counts]
     said.append(
         _("Lines mark the cracks that count in a photo, in the colour of their severity; violet ones have no severity.")
     )
