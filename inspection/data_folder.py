@@ -10,7 +10,7 @@ def prepare(folder: Path) -> Path:
     """Make the folder, readable by its owner alone, and return its absolute path."""
     folder = folder.expanduser().resolve()
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    for name in ("broker", "incoming"):
+    for name in ("broker", "incoming", "uploads"):
         (folder / name).mkdir(exist_ok=True)
     return folder
 

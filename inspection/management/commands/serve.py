@@ -44,6 +44,7 @@ class Command(BaseCommand):
                 port=port,
                 threads=8,
                 max_request_body_size=settings.MAX_PHOTO_BYTES + 2**20,
+                inbuf_overflow=2**22 + 1,  # a browser's piece stays in memory, so a full disk still gets its answer
                 url_scheme="https" if settings.BEHIND_HTTPS else "http",
             )
         except (OSError, ValueError, OverflowError) as error:

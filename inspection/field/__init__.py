@@ -1,0 +1,1 @@
+"""What a crew's phone is told: the assets around it, and how its visit stands."""

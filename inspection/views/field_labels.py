@@ -1,0 +1,36 @@
+"""Printable QR labels. Each holds the link to its asset on the phone page."""
+
+from collections.abc import Iterable
+
+import segno
+from django.conf import settings
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+
+from inspection.access import find
+from inspection.filters import AssetFilter
+from inspection.models import Asset, Network
+from inspection.views.pages import page
+
+PER_PAGE = 48
+
+
+def label(request: HttpRequest, pk: int) -> HttpResponse:
+    asset = find(request, Asset, pk)
+    return _show(request, asset.network, [asset])
+
+
+def sheet(request: HttpRequest, pk: int) -> HttpResponse:
+    """Takes the filters of the list of assets."""
+    network = find(request, Network, pk)
+    assets = Paginator(AssetFilter(request.GET, network.assets.all()).qs, PER_PAGE).get_page(request.GET.get("page"))
+    return _show(request, network, assets, pages=assets)
+
+
+def _show(request: HttpRequest, network: Network, assets: Iterable[Asset], **context: object) -> HttpResponse:
+    site = settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")
+    link = site + reverse("field", args=[network.pk])
+    codes = [(asset, segno.make_qr(f"{link}?asset={asset.pk}", error="q").svg_data_uri()) for asset in assets]
+    is_local = any(f"//{host}" in site for host in ("localhost", "127.0.0.1", "[::1]"))
+    return page(request, "field_labels.html", network, labels=codes, site=site, is_local=is_local, **context)
