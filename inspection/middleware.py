@@ -13,7 +13,7 @@ def content_security_policy(get_response: Handler) -> Handler:
     tiles = urlsplit(settings.TILE_URL.replace("{s}", "*"))
     tile_host = f"{tiles.scheme}://{tiles.netloc}" if tiles.netloc else ""
     policy = (
-        f"default-src 'self'; img-src 'self' data: blob: {tile_host}; style-src 'self' 'unsafe-inline'; "
+        f"default-src 'self'; img-src 'self' data: {tile_host}; style-src 'self' 'unsafe-inline'; "
         "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
     )
 

@@ -1,10 +1,11 @@
 """The crews' phone page, and what it asks for."""
 
+from pathlib import Path
 from typing import Any
 
 from django import forms
 from django.contrib.staticfiles import finders
-from django.http import FileResponse, HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.templatetags.static import static
 from django.urls import reverse
@@ -44,9 +45,9 @@ def manifest(request: HttpRequest, pk: int) -> JsonResponse:
 
 
 @never_cache
-def worker(request: HttpRequest) -> FileResponse:
+def worker(request: HttpRequest) -> HttpResponse:
     """A service worker reaches no higher than its own address, so this one is served from the root."""
-    return FileResponse(open(str(finders.find("js/field/worker.js")), "rb"), content_type="text/javascript")  # noqa: SIM115
+    return HttpResponse(Path(str(finders.find("js/field/worker.js"))).read_bytes(), content_type="text/javascript")
 
 
 @gzip_page
@@ -57,7 +58,7 @@ def assets(request: HttpRequest, pk: int) -> JsonResponse:
         return JsonResponse(form.errors, status=400)
     position = [form.cleaned_data["longitude"], form.cleaned_data["latitude"]]
     found = nearby.find(network, form.cleaned_data["q"], None if None in position else position)
-    return JsonResponse({"assets": [_asset(asset) | {"distance": _distance(metres)} for asset, metres in found]})
+    return _answer(request, assets=[_asset(asset) | {"distance": _distance(metres)} for asset, metres in found])
 
 
 @gzip_page
@@ -65,7 +66,7 @@ def assets(request: HttpRequest, pk: int) -> JsonResponse:
 def visit(request: HttpRequest, pk: int) -> JsonResponse:
     asset = find(request, Asset, pk, Role.CREW)
     tallies = {section or "": _tally(tally) for section, tally in visits.tallies(asset, user_of(request)).items()}
-    return JsonResponse({"asset": _asset(asset), "tallies": tallies})
+    return _answer(request, asset=_asset(asset), tallies=tallies)
 
 
 @gzip_page
@@ -76,7 +77,12 @@ def earlier(request: HttpRequest, pk: int) -> JsonResponse:
         _photo(photo) | ({} if photo.station_m is None else {"name": units.length().show(photo.station_m)})
         for photo in photos
     ]
-    return JsonResponse({"survey": str(survey or ""), "photos": shown})
+    return _answer(request, survey=str(survey or ""), photos=shown)
+
+
+def _answer(request: HttpRequest, **content: Any) -> JsonResponse:
+    """It names the user, because a page that stays open may outlast its own."""
+    return JsonResponse({"user": request.user.pk, **content})
 
 
 def _asset(asset: Asset) -> dict[str, Any]:
@@ -106,5 +112,8 @@ def _tally(tally: visits.Tally) -> dict[str, Any]:
 
 
 def _photo(photo: Photo) -> dict[str, Any]:
-    pictures = {"thumbnail": reverse("thumbnail", args=[photo.pk]), "picture": reverse("tile", args=[photo.pk, 0, 0, 0])}
+    pictures = {
+        "thumbnail": reverse("thumbnail", args=[photo.pk]),
+        "picture": reverse("tile", args=[photo.pk, 0, 0, 0]),
+    }
     return {"id": photo.pk, "name": photo.name, **pictures}

@@ -1,10 +1,10 @@
 // Uploads photos a few at a time, each with its own progress and outcome. One bad file never stops the rest.
 import { element, Widget } from "./dom.js";
-import { csrfToken, refresh } from "./live.js";
+import { refresh } from "./live.js";
+import { forget, send } from "./uploads.js";
 
 const AT_ONCE = 3;
-const LIMIT_BYTES = 2 ** 30;
-const RETRY_AFTER_MS = [1000, 4000];
+const RETRY_AFTER_MS = [1000, 4000, 15_000];
 
 async function* filesIn(entry) {
   if (entry.isFile) return yield await new Promise((resolve, reject) => entry.file(resolve, reject));
@@ -14,10 +14,16 @@ async function* filesIn(entry) {
   }
 }
 
+/** Two cameras' files may share a name, a size and a time, but then they differ in the middle. */
+async function keyOf(file, metadata) {
+  const middle = await file.slice(file.size / 2, file.size / 2 + 32).arrayBuffer();
+  return JSON.stringify([metadata, file.size, file.lastModified, ...new Uint8Array(middle)]);
+}
+
 class PhotoDrop extends Widget {
   waiting = [];
   sending = 0;
-  counts = { all: 0, stored: 0, duplicate: 0, refused: 0, lost: 0, waiting: 0, sending: 0 };
+  counts = { all: 0, stored: 0, duplicate: 0, unpacking: 0, refused: 0, lost: 0, waiting: 0, sending: 0 };
 
   start() {
     const input = this.querySelector("input");
@@ -51,8 +57,7 @@ class PhotoDrop extends Widget {
     const upload = { file, section: this.querySelector("select")?.value, row: element("li") };
     this.querySelector("ul").append(upload.row);
     this.counts.all += 1;
-    if (file.size > LIMIT_BYTES) this.show(upload, "refused", this.dataset.tooBig);
-    else this.queue(upload);
+    this.queue(upload);
   }
 
   queue(upload) {
@@ -65,39 +70,45 @@ class PhotoDrop extends Widget {
     if (this.sending >= AT_ONCE || !this.waiting.length) return;
     const upload = this.waiting.shift();
     this.sending += 1;
-    let reply = await this.send(upload);
-    for (const wait of RETRY_AFTER_MS) {
-      if (reply.status !== 0 && ![502, 503, 504].includes(reply.status)) break;
-      await new Promise((resolve) => setTimeout(resolve, wait));
-      reply = await this.send(upload);
-    }
+    await this.send(upload).then((receipt) => this.settle(upload, receipt), (error) => this.fail(upload, error));
     this.sending -= 1;
-    this.settle(upload, reply.response);
     this.next();
     if (!this.sending) refresh().catch(() => {});
   }
 
-  send(upload) {
-    const body = new FormData();
-    body.append("file", upload.file);
-    for (const [name, value] of Object.entries({ network: this.dataset.network, survey: this.dataset.survey, section: upload.section })) {
-      if (value) body.append(name, value);
+  /** The same file, dropped again after a reload, goes on where it stopped. */
+  async send(upload) {
+    const { file, section } = upload;
+    const { url: endpoint, sender, network, survey } = this.dataset;
+    const metadata = { filename: file.name, sender, network, survey, section };
+    const key = await keyOf(file, metadata);
+    const bar = element("progress", { max: 1, value: 0, ariaLabel: file.name });
+    let tries = 0;
+    const onProgress = (share) => {
+      if (share > bar.value) [bar.value, tries] = [share, 0];
+      if (share === 1) bar.replaceWith(this.dataset.checking);
+    };
+    for (;;) {
+      this.show(upload, "sending", bar);
+      try {
+        const receipt = await send(file, { key, endpoint, metadata, onProgress });
+        forget(key);
+        return receipt;
+      } catch (error) {
+        if (error.reason !== "away" || tries === RETRY_AFTER_MS.length) throw error;
+        await new Promise((resolve) => setTimeout(resolve, RETRY_AFTER_MS[tries++]));
+      }
     }
-    const bar = element("progress", { max: 1, value: 0, ariaLabel: upload.file.name });
-    this.show(upload, "sending", bar);
-    const request = Object.assign(new XMLHttpRequest(), { responseType: "json" });
-    request.upload.onprogress = (event) => (bar.value = event.loaded / event.total);
-    request.upload.onload = () => bar.replaceWith(this.dataset.checking);
-    request.open("POST", this.dataset.url);
-    request.setRequestHeader("X-CSRFToken", csrfToken());
-    request.send(body);
-    return new Promise((resolve) => (request.onloadend = () => resolve(request)));
   }
 
-  settle(upload, receipt) {
-    if (receipt?.outcome) return this.show(upload, receipt.outcome, receipt.message);
+  settle(upload, { result, message, link }) {
+    this.show(upload, result, result === "unpacking" ? element("a", { href: link }, message) : message);
+  }
+
+  fail(upload, error) {
+    if (error.status === 413) return this.show(upload, "refused", error.message);
     const again = element("button", { className: "btn btn-sm", onclick: () => this.queue(upload) }, this.dataset.retry);
-    this.show(upload, "lost", receipt ? Object.values(receipt).flat().join(" ") : this.dataset.lost, again);
+    this.show(upload, "lost", error.reason === "signedOut" ? this.dataset.signedOut : (error.status && error.message) || this.dataset.lost, again);
   }
 
   show({ row, file }, state, ...said) {

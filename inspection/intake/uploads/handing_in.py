@@ -7,9 +7,11 @@ from django.utils.translation import gettext as _
 
 from inspection.editing import photos as editing
 from inspection.editing import scales
+from inspection.intake.batches import receive_archive
 from inspection.intake.photos import Destination, Receipt, receive
 from inspection.intake.uploads import parts
 from inspection.models import Asset, Photo
+from inspection.models.batches import Batch
 from inspection.models.uploads import Upload
 
 
@@ -18,20 +20,35 @@ def hand_in(upload: Upload) -> None:
     if not was_begun:
         upload.handed_in_at = timezone.now()
         upload.save(update_fields=["handed_in_at"])
-    _hand_in_photo(upload, was_begun=was_begun)
+    (_hand_in_archive if upload.is_archive else _hand_in_photo)(upload, was_begun=was_begun)
     upload.save(update_fields=["result", "message", "photo", "link"])
 
 
-def _destination(upload: Upload) -> Destination:
-    return Destination(upload.network, upload.survey, upload.section if upload.survey else None)
+def _hand_in_archive(upload: Upload, *, was_begun: bool) -> None:
+    batch = _batch_before(upload) if was_begun else None
+    if batch is None:
+        to = Destination(upload.network, upload.survey, upload.section, upload.asset)
+        with parts.opened(upload) as file:
+            batch = receive_archive(file, to, by=upload.sender)
+    upload.result, upload.link = Upload.Result.UNPACKING, batch.get_absolute_url()
+    upload.message = _("The archive is here. Its receipt accounts for every file.")
+
+
+def _batch_before(upload: Upload) -> Batch | None:
+    """Another archive of that name may have come meanwhile, but then its own upload links to it."""
+    since = upload.network.batches.filter(
+        uploaded_by=upload.sender, name=upload.name, queued_at__gte=upload.handed_in_at
+    )
+    return next((batch for batch in since if not Upload.objects.filter(link=batch.get_absolute_url()).exists()), None)
 
 
 def _hand_in_photo(upload: Upload, *, was_begun: bool) -> None:
     if was_begun and (photo := _stored_before(upload)):
         receipt = Receipt("stored", _("Stored."), photo)
     else:
+        to = Destination(upload.network, upload.survey, upload.section if upload.survey else None)
         with parts.opened(upload) as file:
-            receipt = receive(file, _destination(upload), by=upload.sender, mm_per_px=upload.mm_per_px)
+            receipt = receive(file, to, by=upload.sender, mm_per_px=upload.mm_per_px)
     upload.result, upload.message, upload.photo = receipt.outcome, receipt.message, receipt.photo
     upload.link = receipt.photo.get_absolute_url() if receipt.photo else ""
     if upload.asset and receipt.photo and not receipt.photo.survey_id:
