@@ -4,11 +4,12 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import timedelta
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Q
 from django.utils import timezone
 
 from inspection.models import Asset, Gap, Photo, Section, Survey, User
 from inspection.models.surveys import SAME_VISIT
+from inspection.models.uploads import Upload
 from inspection.wording import field as wording
 
 JUST_SENT = timedelta(days=1)
@@ -29,17 +30,19 @@ class Tally:
         return self.count > self.retakes
 
 
-def current_surveys(asset: Asset, user: User) -> QuerySet[Survey]:
-    """The open ones of these days, and any other that this user's photos have just joined."""
-    sent = Photo.objects.filter(survey__asset=asset, uploaded_by=user, uploaded_at__gte=timezone.now() - JUST_SENT)
-    recent = Q(date__gte=timezone.localdate() - SAME_VISIT) | Q(pk__in=sent.values("survey"))
-    return asset.surveys.filter(recent, is_signed=False)
+def _of_this_visit(asset: Asset, user: User) -> Q:
+    """Photos in the open surveys of these days, and those just sent from the phone, whatever their dates."""
+    surveys = asset.surveys.filter(is_signed=False, date__gte=timezone.localdate() - SAME_VISIT)
+    sent = Upload.objects.filter(sender=user, asset=asset, handed_in_at__gte=timezone.now() - JUST_SENT)
+    return Q(survey__in=surveys) | Q(
+        pk__in=sent.filter(result=Upload.Result.STORED, photo__isnull=False).values("photo")
+    )
 
 
 def tallies(asset: Asset, user: User) -> defaultdict[int | None, Tally]:
     """By the id of the section. The latest photos come first."""
     sections = {section.pk: section for section in asset.sections.all()}
-    photos = Photo.objects.filter(survey__in=current_surveys(asset, user)).order_by("-pk")
+    photos = Photo.objects.filter(_of_this_visit(asset, user), survey__asset=asset).order_by("-pk")
     found: defaultdict[int | None, Tally] = defaultdict(Tally)
     for photo in photos.only("name", "section", "gap", "width_px", "height_px").annotate(
         quality=F("analysis__quality")
@@ -55,7 +58,7 @@ def tallies(asset: Asset, user: User) -> defaultdict[int | None, Tally]:
 
 def earlier_photos(section: Section, user: User) -> tuple[Survey | None, list[Photo]]:
     """Of the last survey before this visit that saw the section. Of very many, those with the worst cracks."""
-    photos = section.photos.exclude(survey__in=current_surveys(section.asset, user)).exclude(analysis=None)
+    photos = section.photos.exclude(_of_this_visit(section.asset, user)).exclude(analysis=None)
     survey = Survey.objects.filter(pk__in=photos.values("survey")).first()
     worst = photos.filter(survey=survey).only("name", "station_m").order_by("-worst_rank", "-crack_count", "pk")
     return survey, sorted(worst[:EARLIER_SHOWN], key=lambda photo: (photo.station_m is None, photo.station_m, photo.pk))

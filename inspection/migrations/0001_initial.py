@@ -7,6 +7,7 @@ import inspection.condition.standards
 import inspection.geography
 import inspection.models.limits
 import inspection.models.surveys
+import inspection.models.uploads
 import inspection.models.works
 import uuid
 from django.conf import settings
@@ -847,6 +848,31 @@ class Migration(migrations.Migration):
             ],
             options={
                 'ordering': ['kind', '-is_for_safety', 'material', '-highest_index', 'pk'],
+            },
+        ),
+        migrations.CreateModel(
+            name='Upload',
+            fields=[
+                ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
+                ('name', models.CharField(max_length=255)),
+                ('size_bytes', models.PositiveBigIntegerField()),
+                ('metadata', models.TextField()),
+                ('expires_at', models.DateTimeField(db_index=True, default=inspection.models.uploads.expiry)),
+                ('day', models.DateField(null=True)),
+                ('mm_per_px', models.FloatField(null=True)),
+                ('handed_in_at', models.DateTimeField(null=True)),
+                ('result', models.CharField(choices=[('stored', 'Stored'), ('duplicate', 'Duplicate'), ('refused', 'Refused'), ('unpacking', 'Unpacking')], max_length=10, null=True)),
+                ('message', models.TextField(blank=True)),
+                ('link', models.CharField(blank=True, max_length=200)),
+                ('asset', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='inspection.asset')),
+                ('network', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='inspection.network')),
+                ('photo', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='inspection.photo')),
+                ('section', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='inspection.section')),
+                ('sender', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('survey', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='inspection.survey')),
+            ],
+            options={
+                'abstract': False,
             },
         ),
         migrations.CreateModel(

@@ -191,6 +191,8 @@ def test_photos_join_the_survey_of_the_day_they_were_shot(make, crew):
     send(crew, make.jpeg(), asset=asset.pk, day="2999-01-01")
     visits = [(survey.date, survey.photos.count()) for survey in asset.surveys.all()]
     assert visits == [(timezone.localdate(), 1), (date(2024, 5, 1), 2), (date(2023, 2, 1), 1)]
+    make.upload(asset.surveys.last())
+    assert [tally["count"] for tally in crew.get(f"/assets/{asset.pk}/visit.json").json()["tallies"].values()] == [4]
 
 
 def test_a_refused_or_duplicate_file_has_its_receipt_and_opens_no_survey(make, crew):
