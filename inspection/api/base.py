@@ -5,7 +5,6 @@ from typing import Any, ClassVar, cast
 
 from django import forms
 from django.core.exceptions import ValidationError as DjangoValidationError
-from django.core.validators import MaxValueValidator
 from django.db.models import QuerySet
 from django.http import HttpResponseBase
 from django.utils.translation import gettext as _
@@ -35,8 +34,8 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
 class IdFilter(filters.NumberFilter):
     field_class = forms.IntegerField
 
-    def get_max_validator(self) -> MaxValueValidator:
-        return MaxValueValidator(2**63 - 1)
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, min_value=0, max_value=2**63 - 1, **kwargs)
 
 
 class OfNetworkFilter(filters.FilterSet):

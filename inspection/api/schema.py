@@ -3,6 +3,7 @@
 from typing import Any
 
 from drf_spectacular.openapi import AutoSchema
+from rest_framework.serializers import ChoiceField
 
 DETAIL = {"type": "object", "properties": {"detail": {"type": "string"}}, "required": ["detail"]}
 REFUSALS = {
@@ -26,3 +27,12 @@ class Schema(AutoSchema):
                 refusal = {"description": description, "content": {"application/json": {"schema": body}}}
                 operation["responses"].setdefault(status, refusal)
         return operation
+
+    def _map_serializer_field(self, field: Any, *args: Any, **kwargs: Any) -> Any:
+        """DRF forgets that a read-only choice may be blank."""
+        model = getattr(getattr(field.parent, "Meta", None), "model", None)
+        if model and isinstance(field, ChoiceField):
+            field.allow_blank |= any(
+                each.blank and each.name == field.source for each in model._meta.fields if each.empty_strings_allowed
+            )
+        return super()._map_serializer_field(field, *args, **kwargs)

@@ -1,4 +1,6 @@
+import io
 import itertools
+import zipfile
 from datetime import date
 from functools import cached_property
 
@@ -9,13 +11,19 @@ from django.test import Client
 
 from detection.results import Crack, CrackedArea, Findings, Pattern, Quality
 from detection.surface.matching import describe
-from detection.synthetic import to_jpeg
+from detection.synthetic import Site, render_site, to_jpeg
 from inspection import grading, photo_files
-from inspection.editing import photos, placing, review
+from inspection.editing import photos, placing, review, works
 from inspection.editing.assets import save_asset
+from inspection.editing.plans import create_plan
+from inspection.exports.report import asking
+from inspection.intake.batches import receive_archive
+from inspection.intake.inventories import uploads as inventories
+from inspection.intake.inventories.records import Options
 from inspection.intake.photos import Destination, receive
-from inspection.jobs import leases, pictures, results
-from inspection.models import Asset, Network, Photo, Role, User
+from inspection.jobs import leases, pictures, results, runner
+from inspection.models import Asset, Network, Photo, Role, User, WorkOrder
+from inspection.models.growth import Comparison, CrackChange
 
 
 class Workshop:
@@ -126,3 +134,47 @@ def engineer(make):
 @pytest.fixture
 def crew(make):
     return make.member(Role.CREW)
+
+
+@pytest.fixture
+def records(make, crew):
+    """One of each kind of record, by its noun in the URL table."""
+    network, engineer = make.network, make.engineer
+    road = make.asset()
+    for year, age in (2023, 0.5), (2024, 1):
+        image = render_site(Site("road_asphalt", "longitudinal", 3, 400, 500, 2, 10), age=age, visit=year).image
+        photo = make.upload(make.survey(road, date(year, 5, 1)), content=to_jpeg(image), mm_per_px=2).photo
+    runner.work("cpu")
+    make.edit(photo, review.log_defect, kind="spall")
+    make.edit(photo, review.exclude, [[0, 0], [9, 0], [9, 9]])
+    make.upload(photo.survey, content=b"no photo")
+    treatment = network.treatments.filter(kind="road").first()
+    works.order(work := WorkOrder(section=photo.section), treatment.pk, by=engineer)
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as zipped:
+        zipped.writestr("notes.txt", "no photo")
+    batch = receive_archive(ContentFile(archive.getvalue(), "run.zip"), Destination(network), by=engineer)
+    report = asking.ask(photo.survey, "metric")
+    runner.work("cpu")
+    inventory = ContentFile(b"code,name,kind,length_m,width_m\nR9,Ninth,road,100,7\n", "roads.csv")
+    return {
+        "networks": network,
+        "members": crew.user.memberships.get(),
+        "assets": road,
+        "sections": photo.section,
+        "surveys": photo.survey,
+        "photos": photo,
+        "conditions": photo.survey.conditions.get(),
+        "analyses": photo.analyses.get(),
+        "versions": network.model_versions.create(method="svm", state="failed"),
+        "work-orders": work,
+        "treatments": treatment,
+        "assumptions": network.assumptions.first(),
+        "plans": create_plan(network, name="Plan", by=engineer, money={"road": [10_000]}),
+        "comparisons": Comparison.objects.get(),
+        "changes": CrackChange.objects.first(),
+        "inventories": inventories.receive(inventory, network, Options()),
+        "ratings": road.ratings.create(series="pci", value=70),
+        "reports": report,
+        "batches": batch,
+    }

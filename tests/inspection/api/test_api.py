@@ -98,4 +98,5 @@ def test_the_schema_is_valid_and_complete(db, tmp_path):
 
 
 def test_an_absurd_id_is_refused(api):
-    assert "survey" in api("get", f"photos/?survey={10**25}", status=400)
+    for absurd in 10**25, -(10**25):
+        assert "survey" in api("get", f"photos/?survey={absurd}", status=400)

@@ -6,23 +6,34 @@ import pytest
 from django.urls import URLResolver, get_resolver, reverse
 
 from inspection import accounts
-from inspection.editing import works
-from inspection.jobs import runner
-from inspection.models import Role, User, WorkOrder
+from inspection.models import Role, User
 from inspection.views.photo_actions import DECISIONS, SETTINGS
 
 OPEN = {"health", "sign-in", "sign-out", "first-account", "invitation"}
 POSTED = {
     *("version", "sign-off", "api-photos-review", "api-versions-promote", "api-versions-roll-back"),
-    *("api-surveys-accept-rest", "api-surveys-sign", "api-surveys-revise"),
+    *("api-surveys-accept-rest", "api-surveys-sign", "api-surveys-revise", "api-surveys-mark-unit"),
+    *("api-photos-overrule", "api-plans-again", "api-plans-copy", "api-plans-decide"),
+    *("api-inventories-carry-out", "api-inventories-remap", "asset-inventory-import", "asset-inventory-discard"),
 }
+POSTED_BY_CREW = {"api-photos-edit", "api-photos-file"}
+NOT_OPENED = {"demo", "member-remove", "home", "report-ask", "api-photos-score", "api-tokens-detail"}
 NEEDS = {
     Role.CREW: {"survey-add", "survey-edit"},
     Role.ENGINEER: {
         *("asset-add", "asset-edit", "asset-delete", "section-add", "section-edit"),
-        *("section-delete", "survey-delete", "photo-delete", "work-order-add"),
+        *("section-delete", "survey-delete", "photo-delete", "work-order-add", "asset-import", "asset-inventory"),
     },
-    Role.MANAGER: {"network", "network-delete", "assumption-edit", "assumption-treatment", "assumption-treatment-add"},
+    Role.MANAGER: {
+        "network",
+        "network-delete",
+        "plan-add",
+        "plan-edit",
+        "api-members-detail",
+        "assumption-edit",
+        "assumption-treatment",
+        "assumption-treatment-add",
+    },
 }
 
 
@@ -35,26 +46,7 @@ def routes(patterns=None, prefix=""):
 
 
 @pytest.fixture
-def urls(make, crew):
-    photo = make.upload(make.survey(), mm_per_px=2).photo
-    runner.work("cpu")
-    treatment = make.network.treatments.filter(kind="road").first()
-    works.order(work := WorkOrder(section=photo.section), treatment.pk, by=make.engineer)
-    records = {
-        "work-orders": work,
-        "treatments": treatment,
-        "assumptions": make.network.assumptions.first(),
-        "networks": make.network,
-        "assets": photo.survey.asset,
-        "sections": photo.section,
-        "surveys": photo.survey,
-        "photos": photo,
-        "conditions": photo.survey.conditions.get(),
-        "analyses": photo.analyses.get(),
-        "versions": make.network.model_versions.create(method="svm", state="failed"),
-        "members": crew.user.memberships.get(),
-    }
-
+def urls(records):
     def fill(route):
         route = re.sub(r"([\w-]+)/<(\w+:)?pk>", lambda match: f"{match[1]}/{records[match[1]].pk}", route)
         return re.sub("<.*?>", "0", route.replace("<kind>", "bridge"))
@@ -75,7 +67,7 @@ def test_a_manager_of_another_network_finds_nothing(theirs, urls):
         if is_record:
             statuses = {getattr(outsider, method)(url).status_code for method in ("get", "post", "patch", "delete")}
             assert statuses - {405} == {404}, url
-        elif name.endswith("-list") and name != "api-networks-list":
+        elif name.endswith("-list") and name not in ("api-networks-list", "api-standards-list"):
             assert {row.get("network") for row in outsider.get(url).json()["results"]} <= {theirs.network.pk}, url
 
 
@@ -84,7 +76,7 @@ def test_each_role_opens_its_own_pages_and_no_more(make, urls, role):
     member = make.member(role)
     forbidden = {"network-add"}.union(*(names for needed, names in NEEDS.items() if needed > role))
     for name, (url, _) in urls.items():
-        if name not in ("demo", "member-remove", "home", *POSTED):
+        if name not in NOT_OPENED | POSTED | POSTED_BY_CREW:
             assert member.get(url).status_code == (403 if name in forbidden else 200), url
 
 
@@ -95,8 +87,10 @@ def test_a_viewer_changes_nothing_and_crew_neither_judge_nor_delete(make, crew, 
             assert viewer.post(urls[name][0], {"action": action, **selection}).status_code == 403
     for name, action in [*(("photo", each) for each in DECISIONS), ("survey", "delete"), ("demo", ""), ("models", "")]:
         assert crew.post(urls[name][0], {"action": action, **selection}).status_code == 403
-    for name in ("work-order", "assumptions"):
+    for name in ("work-order", "assumptions", "plan", "photo-growth", "asset-inventory"):
         assert crew.post(urls[name][0], {"action": "delete"}).status_code == 403
+    for name in POSTED_BY_CREW:
+        assert viewer.post(urls[name][0]).status_code == 403, name
     for name in POSTED:
         assert crew.post(urls[name][0]).status_code == 403, name
     for noun in ("assets", "sections", "surveys", "photos"):
