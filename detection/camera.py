@@ -10,10 +10,11 @@ from PIL.ExifTags import GPS, Base
 Tags = Mapping[int, object]
 
 _TIME_TAGS = (
-    (Base.DateTimeOriginal, Base.OffsetTimeOriginal),
-    (Base.DateTimeDigitized, Base.OffsetTimeDigitized),
+    (Base.DateTimeOriginal, Base.SubsecTimeOriginal, Base.OffsetTimeOriginal),
+    (Base.DateTimeDigitized, Base.SubsecTimeDigitized, Base.OffsetTimeDigitized),
 )
 _TIME = re.compile(r"(\d{4})[:/-](\d\d)[:/-](\d\d)[ T](\d\d):(\d\d):(\d\d)")
+_FRACTION = re.compile(r"[0-9]{1,6}")
 _OFFSET = re.compile(r"([+-])(0\d|1[0-4]):?([0-5]\d)")
 _FILM_DIAGONAL_MM = math.hypot(36, 24)
 _SENSOR_SHAPES = {4 / 3: 4 / 3, 3 / 2: 3 / 2, 16 / 9: 4 / 3}  # by the photo's shape: a wide one is cut from 4:3
@@ -26,11 +27,13 @@ def taken_at(tags: Tags) -> datetime | None:
 
     The plain DateTime tag is left alone, since editors overwrite it with the time of saving.
     """
-    for time_tag, offset_tag in _TIME_TAGS:
+    for time_tag, fraction_tag, offset_tag in _TIME_TAGS:
         if match := _TIME.match(_text(tags.get(time_tag))):
             year, month, day, hour, minute, second = map(int, match.groups())
+            fraction = _FRACTION.match(_text(tags.get(fraction_tag)))
+            microsecond = int(fraction[0].ljust(6, "0")) if fraction else 0
             try:
-                return datetime(year, month, day, hour, minute, second, tzinfo=_zone(tags.get(offset_tag)))
+                return datetime(year, month, day, hour, minute, second, microsecond, _zone(tags.get(offset_tag)))
             except ValueError:
                 continue
     return None

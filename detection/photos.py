@@ -20,6 +20,10 @@ from detection import camera, signatures
 from detection.results import Pixels
 
 MAX_MEGAPIXELS = 250
+VIDEO_CAUSE = (
+    "This is a video. Extract its frames as photos and hand those in; "
+    "for two a second: ffmpeg -i video.mp4 -vf fps=2 -q:v 2 frame-%05d.jpg"
+)
 
 Image.MAX_IMAGE_PIXELS = None  # Pillow's own limit is below survey cameras; ours is checked from the header
 warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.(Tiff|Jpeg)ImagePlugin")  # odd camera data
@@ -160,7 +164,7 @@ def _identify(stream: BinaryIO) -> signatures.PhotoFormat:
     if signatures.is_camera_raw(head):
         raise UnreadablePhotoError(_RAW_CAUSE)
     if signatures.is_video(head):
-        raise UnreadablePhotoError("This is a video. Export its frames as photos.")
+        raise UnreadablePhotoError(VIDEO_CAUSE)
     if kind is None:
         raise UnreadablePhotoError("This is not a photo. Use JPEG, PNG, TIFF, WebP or HEIC.")
     if kind.name == "TIFF":

@@ -87,10 +87,12 @@ def move(photos: QuerySet[Photo], survey: Survey | None, section: Section | None
         if survey:
             Survey.objects.filter(pk=survey.pk).update(matched_key=UNMATCHED_KEY, stale=True)
             if survey.asset.kind == Kind.BRIDGE:
-                leaving.filter(outline_by=None).update(outline=None)
+                leaving.filter(outline_by=None).update(outline=F("imaged"))
             sections = [section] if section else list(survey.asset.sections.all())
             for photo in (
-                leaving.filter(station_m=None).exclude(latitude=None).only("latitude", "longitude", "heading_deg")
+                leaving.filter(station_m=None)
+                .exclude(latitude=None)
+                .only("latitude", "longitude", "heading_deg", "tilt_deg")
             ):
                 if spot := placing.by_position(photo, survey.asset, sections):
                     Photo.objects.filter(pk=photo.pk).update(**spot)
@@ -111,13 +113,13 @@ def file_by_date(photos: QuerySet[Photo], asset: Asset, section: Section | None,
     for each in sorted(set(days.values()), key=lambda each: each or date.max):
         by_camera = each in taken.values()
         dated_by = "opening" if each is None else "camera" if by_camera else "person"
-        surveys.append(_survey_near(asset, each or timezone.localdate(), dated_by))
+        surveys.append(survey_near(asset, each or timezone.localdate(), dated_by))
         move(Photo.objects.filter(pk__in=[pk for pk in days if days[pk] == each]), surveys[-1], section)
     return list(dict.fromkeys(surveys))
 
 
 @transaction.atomic
-def _survey_near(asset: Asset, day: date, dated_by: str) -> Survey:
+def survey_near(asset: Asset, day: date, dated_by: str) -> Survey:
     near = asset.surveys.filter(is_signed=False, date__range=(day - SAME_VISIT, day + SAME_VISIT))
     nearest = min(near, key=lambda survey: abs(survey.date - day), default=None)
     return nearest or asset.surveys.create(date=day, dated_by=dated_by)

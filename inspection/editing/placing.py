@@ -1,15 +1,28 @@
 """Where a photo lies on its asset, as the fields that say so."""
 
+import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from inspection import geography, units
-from inspection.models import Asset, Photo, Section
+from inspection.models import Asset, Kind, Photo, Section
+from inspection.models.sections import PLACING_SLACK_M
 
 UNPLACED = {"station_m": None, "offset_m": 0, "rotation_deg": 0, "placed_by": ""}
+RECEIVER_ERROR_M = 5
+LEVEL_DEG = 80  # a camera that is tilted further looks at a bridge's side or underside
+
+
+@dataclass(frozen=True)
+class Run:
+    """A vehicle's pass, whose frames have the way ahead at their top."""
+
+    is_with_stations: bool | None  # None leaves it to each frame's heading
+    lane_offset_m: float | None  # to the driver's right of the centre line; None leaves it to the position
 
 
 def check_section(section: Section | None, asset: Asset | None) -> None:
@@ -44,7 +57,7 @@ def by_hand(
 def by_position(photo: Photo, asset: Asset, sections: Sequence[Section]) -> dict[str, Any]:
     """Nothing, unless the camera stood on exactly one of the sections: a spot is never guessed."""
     spot = photo.position and geography.locate(asset.geometry, photo.position)
-    if not spot:
+    if not spot or (asset.kind == Kind.BRIDGE and (photo.tilt_deg or 0) > LEVEL_DEG):
         return {}
     station_m = spot.share * asset.length_m
     under = [section for section in sections if section.holds(station_m, spot.offset_m)]
@@ -56,4 +69,51 @@ def by_position(photo: Photo, asset: Asset, sections: Sequence[Section]) -> dict
         "offset_m": round(spot.offset_m, 2),
         "rotation_deg": 0 if photo.heading_deg is None else round(photo.heading_deg - spot.bearing_deg, 1) % 360,
         "placed_by": Photo.PlacedBy.POSITION,
+    }
+
+
+def runs_with(heading_deg: float, spot: geography.Spot) -> bool | None:
+    """Whether a heading is with the stations. None if it crosses them."""
+    turn_deg = abs((heading_deg - spot.bearing_deg + 180) % 360 - 180)
+    return None if 45 < turn_deg < 135 else turn_deg <= 45
+
+
+def by_run(photo: Photo, asset: Asset, sections: Sequence[Section], run: Run) -> dict[str, Any]:
+    """The position gives the station, and the lane the offset: a receiver cannot tell one lane from the next."""
+    spot = photo.position and geography.locate(asset.geometry, photo.position)
+    if not spot or abs(spot.offset_m) > asset.width_m / 2 + RECEIVER_ERROR_M:
+        raise ValidationError(_("Not placed: its position is off the asset's line on the map."))
+    is_with = run.is_with_stations if photo.heading_deg is None else runs_with(photo.heading_deg, spot)
+    if is_with is None:
+        raise ValidationError(_("Not placed: the vehicle was standing or turning, or its direction is not known."))
+    if run.is_with_stations not in (None, is_with):
+        raise ValidationError(_("Not placed: the vehicle was going the other way than was stated."))
+    offset_m = spot.offset_m if run.lane_offset_m is None else None
+    station_m = round(spot.share * asset.length_m, 2)
+    fields = by_station(photo, sections, station_m, offset_m, Run(is_with, run.lane_offset_m))
+    if not fields:
+        raise ValidationError(_("Not placed: several sections hold its spot."))
+    return fields | {"placed_by": Photo.PlacedBy.POSITION}
+
+
+def by_station(
+    photo: Photo, sections: Sequence[Section], station_m: float, offset_m: float | None, run: Run | None
+) -> dict[str, Any]:
+    """Nothing if several sections hold the spot. A forward-looking frame's station is its camera's."""
+    is_against = run is not None and run.is_with_stations is False
+    if offset_m is None:
+        offset_m = ((run and run.lane_offset_m) or 0) * (-1 if is_against else 1)
+    under = [section for section in sections if section.holds(station_m, offset_m)]
+    if not under:
+        spot = {"station": units.length().show(station_m, digits=5), "offset": units.length().show(offset_m)}
+        raise ValidationError(_("Station %(station)s at offset %(offset)s is outside the section or asset.") % spot)
+    is_joint = len(under) == 2 and math.isclose(under[0].end_m, under[1].start_m, abs_tol=2 * PLACING_SLACK_M)
+    if len(under) > 1 and not is_joint:
+        return {}
+    return {
+        "section": under[-1],
+        "station_m": round(max(0, station_m), 2),
+        "offset_m": round(offset_m, 2),
+        "rotation_deg": 180 * is_against,
+        "placed_by": Photo.PlacedBy.POSITION if photo.spacing_m else Photo.PlacedBy.MANIFEST,
     }

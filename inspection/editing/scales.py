@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from detection.surface import plane, sources
 from detection.surface.calibration import Calibration
+from detection.surface.plane import Matrix
 from inspection import units
 from inspection.models import Photo, Rig
 from inspection.models.scales import COARSEST_MM_PER_PX, FINEST_MM_PER_PX
@@ -20,6 +21,7 @@ Source = Photo.ScaleSource
 
 TYPED_UNCERTAINTY = 0.02
 ALTITUDE_UNCERTAINTY = 0.15  # it is measured from take-off, not from the surface
+MOSAIC_UNCERTAINTY = 0.02  # of the mosaic's own scale, which its file does not state
 CLICK_ERROR_PX = 2
 SHORTEST_SPAN_PX = 20
 FILM_DIAGONAL_MM = 43.27
@@ -95,6 +97,13 @@ def from_rig(photo: Photo, rig: Rig) -> Fields:
     matrix = calibration.matrix @ plane.similarity(zoom, shift=((zoom - 1) / 2,) * 2)
     fields = _mapped(photo, Source.RIG, lambda: Calibration(matrix, rig.scale_uncertainty))
     return fields | {"spacing_m": rig.spacing_m, "lane_m": rig.lane_m}
+
+
+def from_mosaic(photo: Photo, to_mm: Matrix) -> Fields:
+    """A pixel that is square on the map need not be so on the ground; then each side keeps its own scale."""
+    finest, coarsest = map(float, plane.stretches(to_mm[:2, :2]))
+    matrix = plane.similarity((finest + coarsest) / 2) if math.isclose(finest, coarsest, rel_tol=1e-4) else to_mm
+    return _mapped(photo, Source.MOSAIC, lambda: Calibration.upright(matrix, MOSAIC_UNCERTAINTY, photo.size_px))
 
 
 def save_rig(photo: Photo, *, name: str, spacing_m: float | None, lane_m: float | None) -> Rig:

@@ -1,8 +1,11 @@
 """One uploaded file in: stored, recognised as a duplicate, or refused with its cause."""
 
 import hashlib
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, BinaryIO, Literal, cast
+from datetime import datetime
+from functools import partial
+from typing import TYPE_CHECKING, Any, BinaryIO, Literal, cast
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
@@ -14,11 +17,19 @@ from django.utils.translation import gettext as _
 from detection import methods, photos
 from inspection import photo_files
 from inspection.editing import photos as editing
-from inspection.editing import placing, runs, scales
+from inspection.editing import runs
 from inspection.editing.signing import check_open
+from inspection.intake import filing
+from inspection.intake.asset_index import AssetIndex
+from inspection.intake.filing import Destination
 from inspection.jobs.waking import enqueue
-from inspection.models import Analysis, Asset, Job, Network, Photo, Section, SkippedFile, Survey, User
+from inspection.models import Analysis, Job, Network, Photo, SkippedFile, Survey, User
 from inspection.models.surveys import is_plausible
+
+if TYPE_CHECKING:
+    from inspection.intake.mosaics import Tile
+
+__all__ = ["Destination", "Handling", "Receipt", "admit", "receive"]
 
 
 @dataclass(frozen=True)
@@ -26,66 +37,79 @@ class Receipt:
     outcome: Literal["stored", "duplicate", "refused"]
     message: str
     photo: Photo | None = None
+    is_filed_now: bool = False  # a duplicate that was waiting unfiled
 
 
 @dataclass(frozen=True)
-class Destination:
-    network: Network
-    survey: Survey | None = None
-    section: Section | None = None
-    asset: Asset | None = None
+class Handling:
+    """What differs between a single upload and a file of a batch."""
 
-    @property
-    def on_asset(self) -> Asset | None:
-        within = self.survey or self.section
-        return within.asset if within else self.asset
+    settle: Callable[[Photo, datetime | None, "Tile | None"], list[str]]  # given the camera's own time
+    record: Callable[[Receipt], None]  # for a stored photo, in the transaction that saves it
+    urgency: int = Job.FRESH
 
 
 def receive(file: "File[Any]", to: Destination, *, by: User | None, mm_per_px: float | None = None) -> Receipt:
-    name = (file.name or "photo").replace("%22", '"')[-255:]  # as browsers escape it
+    def settle(photo: Photo, taken_at: datetime | None, tile: "Tile | None") -> list[str]:
+        return filing.settle(photo, tile, to, filing.Told(mm_per_px), AssetIndex(to.network))
+
+    return admit(file, to, Handling(settle, partial(_note_skipped, _name(file), to)), by=by)
+
+
+def admit(file: "File[Any]", to: Destination, how: Handling, *, by: User | None) -> Receipt:
+    try:
+        receipt = _store_if_new(file, to, how, by)
+    except photos.UnreadablePhotoError as error:
+        receipt = Receipt("refused", str(error))
+    except ValidationError as error:
+        receipt = Receipt("refused", " ".join(error.messages))
+    if receipt.outcome != "stored":
+        how.record(receipt)
+    return receipt
+
+
+def _store_if_new(file: "File[Any]", to: Destination, how: Handling, by: User | None) -> Receipt:
+    stream = cast(BinaryIO, file)
+    header = photos.read_header(stream)
     if file.size > settings.MAX_PHOTO_BYTES:
-        return _refuse(name, to, _("The file is over the limit of 1 GB."))
+        raise ValidationError(_("The file is over the limit of 1 GB."))
     digest = hashlib.sha256()
     for chunk in file.chunks():
         digest.update(chunk)
     twins = to.network.photos.filter(sha256=digest.hexdigest())
     if twin := twins.first():
-        return _duplicate(name, to, twin)
+        return _duplicate(to, twin)
 
-    stream = cast(BinaryIO, file)
+    photos.verify(stream)
+    photo = _describe(header)
+    photo.name, photo.sha256, photo.size_bytes, photo.uploaded_by = _name(file), digest.hexdigest(), file.size, by
+    photo.network = to.network
+    notes = how.settle(photo, header.taken_at, _tile(stream) if header.format == "TIFF" else None)
+    receipt = Receipt("stored", " ".join([_stored(photo, to), *notes]), photo)
     try:
-        photo = _describe(photos.read_header(stream))
-        photos.verify(stream)
-    except photos.UnreadablePhotoError as error:
-        return _refuse(name, to, str(error))
-    photo.name, photo.sha256, photo.size_bytes, photo.uploaded_by = name, digest.hexdigest(), file.size, by
-    photo.network, photo.survey = to.network, to.survey
-    photo.section = to.section or (editing.only_section(to.survey.asset) if to.survey else None)
-    for field, value in _first_settings(photo, to, mm_per_px).items():
-        setattr(photo, field, value)
-
-    try:
-        _store(photo, file)
+        _store(photo, file, how, receipt)
     except Exception as error:
         photo_files.delete_folder(photo.folder)
-        if isinstance(error, ValidationError):
-            return _refuse(name, to, " ".join(error.messages))
         if isinstance(error, IntegrityError) and (twin := twins.first()):  # the same file, uploaded twice at once
-            return _duplicate(name, to, twin)
+            return _duplicate(to, twin)
         raise
-    return Receipt("stored", _("Stored."), photo)
+    return receipt
 
 
-def _first_settings(photo: Photo, to: Destination, mm_per_px: float | None) -> dict[str, Any]:
-    """Its scale and its place. A photo that does not fit the survey's rig stays unscaled."""
-    fields = scales.typed(mm_per_px)
-    if to.survey and to.survey.rig and not mm_per_px:
-        fields |= scales.if_usable(scales.from_rig, photo, to.survey.rig)
-    if to.survey and photo.position:
-        fields |= placing.by_position(
-            photo, to.survey.asset, [to.section] if to.section else list(to.survey.asset.sections.all())
-        )
-    return fields
+def _name(file: "File[Any]") -> str:
+    return (file.name or "photo").replace("%22", '"')[-255:]  # as browsers escape it
+
+
+def _tile(stream: BinaryIO) -> "Tile":
+    from inspection.intake import mosaics  # GDAL is slow to load, and few uploads need it
+
+    return mosaics.read_tile(stream)
+
+
+def _stored(photo: Photo, to: Destination) -> str:
+    if photo.survey is None or to.on_asset:
+        return _("Stored.")
+    return _("Stored under %(asset)s.") % {"asset": photo.survey.asset}
 
 
 def _describe(header: photos.Header) -> Photo:
@@ -107,23 +131,27 @@ def _describe(header: photos.Header) -> Photo:
     )
 
 
-def _store(photo: Photo, file: "File[Any]") -> None:
+def _store(photo: Photo, file: "File[Any]", how: Handling, receipt: Receipt) -> None:
     """The file goes first, so that no row ever lacks its original."""
     default_storage.save(photo.original_path, file)
     with transaction.atomic():
         check_open(pk=photo.survey_id)
         photo.save()
         for method in [photo.network.method] + [methods.ROAD_FINDER] * bool(photo.spacing_m):
-            enqueue(Analysis(photo=photo, **runs.planned(photo.network, method, urgency=Job.FRESH)))
+            enqueue(Analysis(photo=photo, **runs.planned(photo.network, method, urgency=how.urgency)))
         Survey.objects.filter(photos=photo).update(stale=True)
         Network.changed(photo.network_id)
+        how.record(receipt)
 
 
-def _duplicate(name: str, to: Destination, twin: Photo) -> Receipt:
-    if twin.survey is None and to.survey and not to.survey.is_signed:
-        editing.move(Photo.objects.filter(pk=twin.pk), to.survey, to.section)
-        twin.refresh_from_db()
-        return Receipt("duplicate", _("Already uploaded, and now filed in this survey."), twin)
+def _duplicate(to: Destination, twin: Photo) -> Receipt:
+    if twin.survey is None and to.on_asset and not (to.survey and to.survey.is_signed):
+        this = Photo.objects.filter(pk=twin.pk)
+        if to.survey:
+            editing.move(this, to.survey, to.section)
+        else:
+            editing.file_by_date(this, to.on_asset, to.section, day=None)
+        return Receipt("duplicate", _("Already uploaded, and now filed here."), this.get(), is_filed_now=True)
     if twin.survey is None:
         message = _("Already uploaded as %(name)s, and not filed yet.") % {"name": twin.name}
     else:
@@ -131,17 +159,12 @@ def _duplicate(name: str, to: Destination, twin: Photo) -> Receipt:
         message = _("Already uploaded as %(name)s: %(asset)s, %(survey)s.") % where
         if to.survey and to.survey != twin.survey:
             message += " " + _("To move it here, unfile it there first.")
-    _note_skipped(name, to, message, twin)
     return Receipt("duplicate", message, twin)
 
 
-def _refuse(name: str, to: Destination, cause: str) -> Receipt:
-    _note_skipped(name, to, cause, None)
-    return Receipt("refused", cause)
-
-
-def _note_skipped(name: str, to: Destination, cause: str, twin: Photo | None) -> None:
-    SkippedFile.objects.update_or_create(
-        network=to.network, survey=to.survey, name=name, cause=cause, duplicate_of=twin
-    )
-    Network.changed(to.network.pk)
+def _note_skipped(name: str, to: Destination, receipt: Receipt) -> None:
+    if receipt.outcome != "stored" and not receipt.is_filed_now:
+        SkippedFile.objects.update_or_create(
+            network=to.network, survey=to.survey, name=name, cause=receipt.message, duplicate_of=receipt.photo
+        )
+        Network.changed(to.network.pk)

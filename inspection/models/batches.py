@@ -14,10 +14,11 @@ from inspection.models.networks import InNetwork, Network, User
 from inspection.models.photos import Photo
 from inspection.models.scales import SCALE_LIMITS, Rig
 from inspection.models.sections import Section
-from inspection.models.surveys import Survey
+from inspection.models.surveys import Survey, validate_day
 
 MOST_FILES = 50_000
 LONGEST_PATH = 1000
+LINES_AT_ONCE = 500  # in one transaction
 
 
 class Batch(Job):
@@ -59,6 +60,7 @@ class Batch(Job):
     stage = models.CharField(max_length=8, choices=Stage, default=Stage.LISTING)
     found = models.JSONField(default=dict)  # what a person is asked about: see inspection.intake.batches.listing
 
+    day = models.DateField(null=True, blank=True, validators=[validate_day])  # of photos that have no date
     rig = models.ForeignKey(Rig, models.SET_NULL, null=True, blank=True, related_name="+")
     mm_per_px = models.FloatField(null=True, blank=True, validators=SCALE_LIMITS)
     direction = models.CharField(_("direction"), max_length=7, choices=Direction, blank=True)
@@ -84,6 +86,13 @@ class Batch(Job):
     @property
     def archive_path(self) -> str:
         return f"{self.folder}/archive.zip"
+
+    @property
+    def track_path(self) -> str:
+        return f"{self.folder}/track.bin"
+
+    def sent_path(self, number: int) -> str:
+        return f"{self.folder}/{number}"
 
     @property
     def has_stopped(self) -> bool:

@@ -24,6 +24,8 @@ class Photo(Scaled):
     class PlacedBy(models.TextChoices):
         PERSON = "person", _("by hand")
         POSITION = "position", _("from the camera's position")
+        MANIFEST = "manifest", _("from a manifest")
+        MOSAIC = "mosaic", _("from the mosaic's coordinates")
 
     class Overlapping(models.TextChoices):
         BOTH = "both", _("Count it all the same")
@@ -53,6 +55,7 @@ class Photo(Scaled):
 
     scale_points = models.JSONField(null=True)  # those that were clicked, where that is its source
     card = models.JSONField(null=True)  # a scale card in view: outline, matrix, uncertainty
+    imaged = models.JSONField(null=True)  # a mosaic tile's outline within its margins, and so its first `outline`
     outline = models.JSONField(null=True)  # of the pavement; nothing outside it counts
     outline_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")  # or else the road finder
 
@@ -156,7 +159,8 @@ class Photo(Scaled):
     @property
     def outline_needs_a_look(self) -> bool:
         """The road finder has cut off part of a photo that no forward-looking rig took."""
-        return self.outline is not None and not (self.outline_by_id or self.spacing_m) and self.counted_share < 0.99
+        is_found = self.outline not in (None, self.imaged) and not (self.outline_by_id or self.spacing_m)
+        return is_found and self.counted_share < 0.99
 
     def carried_numbers(self, what: str) -> list[int]:
         """Of the lines that are proposed as `rejected` or `sealed`."""

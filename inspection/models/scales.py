@@ -22,6 +22,8 @@ class Scaled(InNetwork):
         CAMERA = "camera", _("camera and distance")
         ALTITUDE = "altitude", _("drone's altitude, an estimate")
         RIG = "rig", _("rig profile")
+        MANIFEST = "manifest", _("manifest")
+        MOSAIC = "mosaic", _("mosaic's coordinates")
 
     width_px = models.PositiveIntegerField()
     height_px = models.PositiveIntegerField()

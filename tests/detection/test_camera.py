@@ -48,6 +48,10 @@ def test_broken_camera_data_does_not_cost_the_photo():
     ("tags", "expected"),
     [
         ({Base.DateTimeOriginal: "2024:05:06 07:08:09"}, datetime(2024, 5, 6, 7, 8, 9)),
+        (
+            {Base.DateTimeOriginal: "2024:05:06 07:08:09", Base.SubsecTimeOriginal: "05 "},
+            datetime(2024, 5, 6, 7, 8, 9, 50_000),
+        ),
         ({Base.DateTimeOriginal: "0000:00:00 00:00:00"}, None),
         ({Base.DateTime: "2024:05:06 07:08:09"}, None),
     ],

@@ -8,6 +8,8 @@ import pytest
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
+from PIL.ExifTags import GPS, IFD, Base
+from PIL.TiffImagePlugin import IFDRational
 
 from inspection.editing import assets, deletion, photos
 from inspection.filters import OTHER_DAY
@@ -108,3 +110,24 @@ def test_deleting_a_network_takes_its_files_and_no_others(make, theirs):
     ours, other = make.photo(make.survey(), [4], mm_per_px=2), theirs.photo()
     deletion.delete(make.network)
     assert (default_storage.exists(ours.folder), default_storage.exists(other.original_path)) == (False, True)
+
+
+def test_a_photo_of_200_megapixels_is_stored(make):
+    file = io.BytesIO()
+    Image.new("L", (16_384, 12_288), 120).save(file, "JPEG", quality=20)
+    assert make.upload(content=file.getvalue()).photo.size_px == (16_384, 12_288)
+
+
+def test_a_portrait_photo_is_stored_at_its_upright_size_whatever_else_its_camera_wrote(make):
+    exif = Image.Exif()
+    exif[Base.Orientation] = 6
+    exif.get_ifd(IFD.Exif).update({Base.FocalLength: IFDRational(0, 0), Base.DateTimeOriginal: "    :  :  "})
+    exif.get_ifd(IFD.GPSInfo).update({GPS.GPSLatitude: (IFDRational(0, 0),) * 3, GPS.GPSLatitudeRef: "\0"})
+    photo = make.upload(make.survey(), content=encoded("RGB", "JPEG", exif=exif)).photo
+    assert (photo.size_px, photo.position, photo.taken_on, photo.focal_px) == ((64, 96), None, None, None)
+
+
+def test_a_video_over_the_size_limit_still_gets_advice(make, settings):
+    settings.MAX_PHOTO_BYTES = 10
+    assert "ffmpeg" in make.upload(content=b"\0\0\0\x18ftypmp42\0\0\0\0mp42isom").message
+    assert "over the limit" in make.upload().message
