@@ -97,7 +97,7 @@ def first_sections(asset: Asset) -> list[Section]:
     names = _section_names(asset.kind, count, asset.designator, get_language())
     length_m = asset.length_m / len(names)
     return [
-        Section(asset=asset, name=name, start_m=n * length_m, length_m=length_m, width_m=asset.width_m)
+        Section(asset_id=asset.pk, name=name, start_m=n * length_m, length_m=length_m, width_m=asset.width_m)
         for n, name in enumerate(names)
     ]
 

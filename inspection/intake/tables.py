@@ -23,6 +23,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 MOST_ROWS = 100_000
+MOST_LINES = 2**20  # empty ones too, as a spreadsheet has
 MOST_COLUMNS = 500
 MOST_UNPACKED_BYTES = 300 * 10**6
 HEADER_WITHIN_ROWS = 30
@@ -34,6 +35,7 @@ _SPELLINGS = {
     ",": re.compile(r"[-+]?(\d*|[1-9]\d{0,2}(\.\d{3})+)(,\d*)?([eE][-+]?\d+)?"),
 }
 _is_plain_number = re.compile(r"-?[0-9]{1,15}(\.(?![0-9]{3}$)[0-9]+)?").fullmatch
+_UNSTORABLE = re.compile(r"[\0\ud800-\udfff]")
 _GROUPING = re.compile(r"(?<=\d)[\s'’](?=\d{3}(?!\d))")
 _DAY_AND_MONTH = re.compile(r"(\d{1,2})([-/.]) ?(\d{1,2})\2 ?\d{2}")
 _NO_DAYS = datetime(1904, 1, 1), datetime(1908, 3, 3)
@@ -160,16 +162,20 @@ def read_text(text: str, *, names: Collection[str] = ()) -> Table:
         width = len(top[at].cells) if top else 0
         return known, sum(1 < len(row.cells) == width for row in top), width
 
+    if (lines := max(map(text.count, "\r\n"))) > MOST_LINES:
+        check_size(lines)
     separator = max(",;\t|", key=fit)
     return _table(_split(text, separator, strict=True), names, separator)
 
 
 def open_archive(content: bytes) -> zipfile.ZipFile:
-    """Python reads no more from a member than the size that the archive states, so that size is a true limit."""
+    """Python cuts a member at its stated size. Only with Deflate does it also stop unpacking there."""
     try:
         archive = zipfile.ZipFile(io.BytesIO(content))
     except (zipfile.BadZipFile, NotImplementedError, ValueError):
         raise ValidationError(_("The file is damaged or was cut short.")) from None
+    if any(member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in archive.infolist()):
+        raise ValidationError(_("The ZIP uses an unusual compression. Zip it again in the ordinary way."))
     if sum(member.file_size for member in archive.infolist()) > MOST_UNPACKED_BYTES:
         raise ValidationError(_("The file unpacks to over %(size)d MB.") % {"size": MOST_UNPACKED_BYTES // 10**6})
     return archive
@@ -183,7 +189,7 @@ def check_size(rows: int, columns: int = 0) -> None:
 
 def as_cell(value: object) -> Cell:
     if isinstance(value, str):
-        return value.strip()
+        return (value if value.isprintable() else _UNSTORABLE.sub("", value)).strip()
     if isinstance(value, float | datetime):
         return value
     return "" if value is None else str(value)
@@ -207,7 +213,7 @@ def _read_workbook(content: bytes, names: Collection[str]) -> Table:
 
     def rows_of(sheet: openpyxl.worksheet._read_only.ReadOnlyWorksheet) -> Iterator[Row]:
         sheet.reset_dimensions()  # some programs state a wrong size
-        for line, values in enumerate(islice(sheet.values, 2**20), 1):
+        for line, values in enumerate(islice(sheet.values, MOST_LINES), 1):
             check_size(0, len(values))
             if any(cells := list(map(as_cell, values))) or 0.0 in cells:
                 yield Row(line, cells)

@@ -115,6 +115,7 @@ def _read_layer(path: str, layer: str) -> tuple[Table, list[Any]]:
 
 
 def _table(header: list[str], columns: list[list[Any]], count: int) -> Table:
+    header = [str(tables.as_cell(name)) for name in header]
     return Table(header, [Row(n + 1, [tables.as_cell(column[n]) for column in columns]) for n in range(count)])
 
 

@@ -20,6 +20,7 @@ from inspection.models.inventories import Rating
 EARLIEST_YEAR = 1950
 NUMBERS = {"spans": "spans", "traffic": "traffic", "interval": "interval_months"}
 IMPORTANCES = {str(key).lower(): each.value for each in Asset.Importance for key in (each.name, each.value)}
+_is_total = re.compile(r"(grand |sub-?)?totals?:?|sum:?", re.IGNORECASE).fullmatch
 _KINDS = re.compile(
     r"(?P<bridge>bridge|culvert|viaduct|overpass)|(?P<runway>runway)|(?P<helipad>heli)|(?P<road>road|street|highway)",
     re.IGNORECASE,
@@ -35,6 +36,9 @@ class Reader:
 
     def read(self, entry: Entry, row: Row) -> None:
         entry.give(**{name: self._text(row, name) for name in ("code", "name", "designator", "route")})
+        if _is_total(entry.values.get("code") or entry.values.get("name", "")):
+            entry.skipped = _("a total")
+            return
         self._kind(entry, row)
         surfaces.read(entry, self._text(row, "material"))
         if entry.skipped:

@@ -13,11 +13,10 @@ from inspection.editing.assets import SHAPE, add_assets, update_assets
 from inspection.intake.inventories import changes, ratings
 from inspection.intake.inventories.changes import Change
 from inspection.intake.inventories.reading import identity
-from inspection.intake.inventories.records import Entry, Line, Options, Outcome, Summary
+from inspection.intake.inventories.records import Entry, Line, Options, Outcome, Rated, Summary
 from inspection.models import Asset, Network
-from inspection.models.inventories import Rating
 
-STEP = 250
+STEP = 200
 STEP_OF_SURVEYED = 10  # these are graded again, which takes far longer
 
 
@@ -25,7 +24,7 @@ STEP_OF_SURVEYED = 10  # these are graded again, which takes far longer
 class Plan:
     lines: list[Line] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)
-    ratings: list[Rating] = field(default_factory=list)
+    ratings: list[tuple[Asset, Rated]] = field(default_factory=list)
 
 
 def merge(network: Network, entries: list[Entry], options: Options, summary: Summary, *, save: bool) -> list[Line]:
@@ -77,8 +76,8 @@ def _plan(network: Network, entries: list[Entry], options: Options, claimed: dic
         except ValidationError as error:
             plan.lines.append(_left_out(entry, Outcome.REJECTED, " ".join(error.messages)))
             continue
-        fresh = ratings.fresh(change.asset, entry.ratings, held.get(change.asset.pk, {}))
-        plan.ratings += fresh
+        fresh = ratings.fresh(entry.ratings, held.get(change.asset.pk, {}))
+        plan.ratings += [(change.asset, rated) for rated in fresh]
         plan.lines.append(_line(entry, change, len(fresh)))
         if change.fields or not before:
             plan.changes.append(change)

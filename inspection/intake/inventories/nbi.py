@@ -40,23 +40,24 @@ class Reader:
 
     def __init__(self, table: Table) -> None:
         self.table, self.today = table, timezone.localdate()
+        self.over = _("%(road)s over %(feature)s")
         self.columns: dict[str, Column | None] = {}
 
     def read(self, entry: Entry, row: Row) -> None:
-        state, number = self._text(row, NEEDED[0]).zfill(2)[:2], self._text(row, NEEDED[1])
+        state, number = self._code(row, NEEDED[0]).zfill(2)[:2], self._text(row, NEEDED[1])
         if not number:
             raise ValidationError(_("It has no structure number."))
         carried, crossed = self._text(row, "FACILITY_CARRIED_007"), self._text(row, "FEATURES_DESC_006A")
-        name = _("%(road)s over %(feature)s") % {"road": carried, "feature": crossed} if carried and crossed else ""
+        name = self.over % {"road": carried, "feature": crossed} if carried and crossed else ""
         entry.give(kind=Kind.BRIDGE.value, code=f"{state}-{number}", name=name or carried or crossed)
-        if self._text(row, "RECORD_TYPE_005A") not in ("1", ""):
+        if self._code(row, "RECORD_TYPE_005A") not in ("1", ""):
             entry.skipped = _("a route under a bridge")
             return
         spans = self._number(row, "MAIN_UNIT_SPANS_045") + self._number(row, "APPR_SPANS_046")
         entry.give(
             length_m=self._number(row, "STRUCTURE_LEN_MT_049") or None,
             spans=round(spans) if 0 < spans <= 500 else None,
-            route=self._text(row, "ROUTE_NUMBER_005D").lstrip("0"),
+            route=self._code(row, "ROUTE_NUMBER_005D").lstrip("0"),
             traffic=round(self._number(row, "ADT_029")) or None,
             interval_months=round(self._number(row, "INSPECT_FREQ_MONTHS_091")) or None,
         )
@@ -78,21 +79,23 @@ class Reader:
 
     def _material(self, entry: Entry, row: Row) -> None:
         """A bridge's first sections are its deck, so the deck's material comes first."""
-        deck = _coded(DECKS, self._text(row, "DECK_STRUCTURE_TYPE_107"))
-        structure = _coded(STRUCTURES, self._text(row, "STRUCTURE_KIND_043A"))
+        deck = _coded(DECKS, self._code(row, "DECK_STRUCTURE_TYPE_107"))
+        structure = _coded(STRUCTURES, self._code(row, "STRUCTURE_KIND_043A"))
         entry.give(material=deck or structure)
         if deck and structure and deck != structure:
             message = _("The material is the deck's. The main spans are of %(material)s.")
             entry.remarks["material"] = message % {"material": Material(structure).label.lower()}
 
     def _position(self, entry: Entry, row: Row, state: str) -> None:
-        written = self._text(row, "LAT_016"), self._text(row, "LONG_017")
+        written = self._code(row, "LAT_016"), self._code(row, "LONG_017")
         if not any(written):
             return
         latitude, longitude = map(_degrees, written)
         shown = {"position": ", ".join(written)}
-        if latitude is None or longitude is None:
-            places.flag(entry, _("%(position)s is not in degrees, minutes and seconds.") % shown)
+        if latitude == longitude == 0:
+            places.from_points(entry, [[0, 0]])
+        elif latitude is None or longitude is None:
+            places.flag(entry, _("%(position)s is not in degrees, with minutes and seconds below 60.") % shown)
         elif state not in STATES:
             places.flag(entry, _("Its state is not known."))
         else:
@@ -106,11 +109,11 @@ class Reader:
 
     def _ratings(self, entry: Entry, row: Row) -> None:
         day = None
-        if written := re.fullmatch(r"(0?[1-9]|1[0-2])(\d\d)", self._text(row, "DATE_OF_INSPECT_090")):
+        if written := re.fullmatch(r"(0?[1-9]|1[0-2])(\d\d)", self._code(row, "DATE_OF_INSPECT_090")):
             year = 2000 + int(written[2])
             day = date(year if year <= self.today.year else year - 100, int(written[1]), 1)
         for item, series in RATINGS.items():
-            text = self._text(row, item).upper()
+            text = self._code(row, item).upper()
             if text and not re.fullmatch("[0-9N]", text):
                 raise ValidationError(_("%(item)s: “%(text)s” is not 0 to 9, or N.") % {"item": item, "text": text[:9]})
             if text:
@@ -124,6 +127,11 @@ class Reader:
     def _text(self, row: Row, item: str) -> str:
         text = column.text(row) if (column := self._column(item)) else ""
         return text[1:-1].strip() if text[:1] == text[-1:] == "'" else text
+
+    def _code(self, row: Row, item: str) -> str:
+        """A spreadsheet may have dressed it as a number: 7.0, or 55,212,367."""
+        text = self._text(row, item)
+        return text if text.isalnum() else re.sub(r"[.,]00?$|[\s.,](?=[0-9]{3})", "", text)
 
     def _number(self, row: Row, item: str) -> float:
         """The NBI writes 0 for what it does not know."""

@@ -23,12 +23,10 @@ class Reader:
 
     def read(self, entry: Entry, row: Row) -> None:
         cells = {name: column.text(row) for name, column in self.columns.items()}
-        if not cells["id"]:
+        if not (key := self.columns["id"].number(row)):
             raise ValidationError(_("It has no id."))
         designator = "/".join(filter(None, (_end(cells["le_ident"]), _end(cells["he_ident"]))))
-        entry.give(
-            kind=Kind.RUNWAY.value, code=f"OA-{cells['id']}", name=f"{cells['airport_ident']} {designator}".strip()
-        )
+        entry.give(kind=Kind.RUNWAY.value, code=f"OA-{key:.0f}", name=f"{cells['airport_ident']} {designator}".strip())
         surfaces.read(entry, cells["surface"])
         if re.fullmatch(r"H(ELI.*|\W?\d*[A-Z]?)|\d+H", cells["le_ident"], re.IGNORECASE):
             entry.skipped = _("helipad")
@@ -48,4 +46,5 @@ class Reader:
 
 def _end(designator: str) -> str:
     """A spreadsheet drops the zero of 09."""
+    designator = designator.removesuffix(".0")
     return designator.zfill(2) if designator.isdigit() else designator

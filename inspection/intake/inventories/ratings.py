@@ -18,21 +18,24 @@ def held_by(assets: list[Asset]) -> dict[int, Held]:
     return held
 
 
-def fresh(asset: Asset, given: list[Rated], held: Held) -> list[Rating]:
+def fresh(given: list[Rated], held: Held) -> list[Rated]:
     """“Not applicable” is kept only where it ends a series, as when a culvert replaces a bridge."""
     begun = {series for series, _day in held}
     return [
-        Rating(asset=asset, series=series, day=day, precision=precision, value=value)
-        for (series, day), (precision, value) in {rated[:2]: rated[2:] for rated in given}.items()
-        if held.get((series, day), -1) != value and (value is not None or series in begun)
+        rated
+        for key, rated in {rated[:2]: rated for rated in given}.items()
+        if held.get(key, -1) != rated.value and (rated.value is not None or rated.series in begun)
     ]
 
 
-def store(ratings: list[Rating]) -> None:
+def store(ratings: list[tuple[Asset, Rated]]) -> None:
     """A series has at most one rating with no date, which no constraint can see to."""
-    for series in Rating.Series.values:
-        if undated := [rating.asset.pk for rating in ratings if rating.day is None and rating.series == series]:
-            Rating.objects.filter(asset__in=undated, series=series, day=None).delete()
+    for series in {rated.series for _asset, rated in ratings if rated.day is None}:
+        undated = [asset.pk for asset, rated in ratings if rated[:2] == (series, None)]
+        Rating.objects.filter(asset__in=undated, series=series, day=None).delete()
     Rating.objects.bulk_create(
-        ratings, update_conflicts=True, unique_fields=["asset", "series", "day"], update_fields=["precision", "value"]
+        (Rating(asset_id=asset.pk, **rated._asdict()) for asset, rated in ratings),
+        update_conflicts=True,
+        unique_fields=["asset", "series", "day"],
+        update_fields=["precision", "value"],
     )

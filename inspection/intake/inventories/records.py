@@ -40,7 +40,9 @@ class Entry(msgspec.Struct):
     rejected: str = ""
 
     def give(self, **values: Any) -> None:
-        self.values.update((name, value) for name, value in values.items() if value not in (None, ""))
+        for name, value in values.items():
+            if value not in (None, ""):
+                self.values[name] = " ".join(value.split()) if isinstance(value, str) else value
 
 
 class Outcome(models.TextChoices):

@@ -157,3 +157,15 @@ def test_gdal_is_never_led_to_another_file(run, tmp_path):
     for content in (vrt, zipped(parts | {"export/ROADS.SHP": vrt}), zipped({"a.gpkg": vrt}), path.read_bytes()):
         with pytest.raises(CommandError, match="is not"):
             run(content)
+
+
+def test_nbi_codes_that_a_spreadsheet_has_dressed_as_numbers_read_alike(run):
+    run(nbi())
+    receipt = run(nbi(i001=2.0, i005A=1.0, i016='"55,212,367"', i058=6.0, i090=717.0))
+    assert (receipt["unchanged"], receipt["doubtful_position"]) == (1, 0)
+
+
+def test_text_that_no_database_can_store_is_dropped(run):
+    properties = {"road name": "Mill\xa0Road\0\ud800", "length_m": 90, "width_m": 7}
+    run(json.dumps({"type": "Feature", "properties": properties, "geometry": None}))
+    assert Asset.objects.get().name == "Mill Road"

@@ -180,3 +180,7 @@ def test_past_pci_values_are_a_series_of_their_own(run):
         (date(2022, 1, 1), "year", 64),
     ]
     assert Asset.objects.values_list("index", "band").get() == (None, "unknown")
+
+
+def test_a_total_is_no_asset(run):
+    assert run(ROADS + "Total,,,1400,13,", "--kind", "road")["skipped_for"] == {"a total": 1}
