@@ -45,6 +45,7 @@ class InventorySummarySerializer(serializers.Serializer):
     units = UnitsSerializer()
     rows = serializers.IntegerField(help_text="Created, updated, unchanged, skipped and rejected add up to it.")
     ratings = serializers.IntegerField()
+    rows_done = serializers.IntegerField()
     skipped_for = serializers.DictField(child=serializers.IntegerField())
 
     def get_fields(self) -> dict[str, Any]:

@@ -16,6 +16,7 @@ from inspection.views.pages import errors_as_messages, form_page, posted
 
 LINES_A_PAGE = 50
 RECENT = 10
+TURN_SECONDS = 15  # the page then shows its progress and asks for the next turn, so no proxy gives up
 
 
 def upload(request: HttpRequest, pk: int) -> HttpResponse:
@@ -58,7 +59,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
 def carry_out(request: HttpRequest, pk: int) -> HttpResponse:
     inventory = find(request, Inventory, pk, Role.ENGINEER)
     with errors_as_messages(request):
-        uploads.carry_out(inventory)
+        uploads.carry_out(inventory, seconds=TURN_SECONDS)
     return redirect(inventory)
 
 

@@ -3,7 +3,7 @@ for (const form of document.querySelectorAll("form[data-busy]")) {
   const button = form.querySelector("button");
   const label = button.textContent;
   form.addEventListener("submit", () => Object.assign(button, { disabled: true, textContent: form.dataset.busy }));
-  addEventListener("pageshow", () => Object.assign(button, { disabled: false, textContent: label }));
+  addEventListener("pageshow", (event) => event.persisted && Object.assign(button, { disabled: false, textContent: label }));
 }
 
 // What is imported is what the preview shows, so a changed mapping must be previewed first.
@@ -12,3 +12,5 @@ mapping?.addEventListener("input", () => {
   document.querySelector("#import button")?.setAttribute("disabled", "");
   mapping.querySelector("button").classList.add("btn-primary");
 });
+
+document.getElementById("go-on")?.requestSubmit();

@@ -1,5 +1,7 @@
 """Sets entries against a network: as a preview, or for good, in steps that each hold the database briefly."""
 
+import math
+import time
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
@@ -27,10 +29,13 @@ class Plan:
     ratings: list[tuple[Asset, Rated]] = field(default_factory=list)
 
 
-def merge(network: Network, entries: list[Entry], options: Options, summary: Summary, *, save: bool) -> list[Line]:
-    """Fills in the summary's counts. Cut short, it can be run again."""
+def merge(
+    network: Network, entries: list[Entry], options: Options, summary: Summary, *, save: bool, seconds: float = math.inf
+) -> list[Line]:
+    """Fills in the summary's counts. It stops with the step in which `seconds` run out, and can be run again."""
     lines: list[Line] = []
     claimed: dict[int, int] = {}
+    deadline = time.monotonic() + seconds
     while step := entries[len(lines) : len(lines) + STEP]:
         revision = _revision(network)
         plan = _plan(network, step, options, claimed)
@@ -42,9 +47,11 @@ def merge(network: Network, entries: list[Entry], options: Options, summary: Sum
                 Network.changed(network.pk)
         lines += plan.lines
         summary.ratings += len(plan.ratings)
+        if time.monotonic() >= deadline:
+            break
     if save:
         grading.catch_up(network.pk)
-    _count(summary, lines)
+    count(summary, lines)
     return lines
 
 
@@ -140,10 +147,11 @@ def _line(entry: Entry, change: Change, new_ratings: int) -> Line:
     return Line(entry.line, outcome.value, asset.code, asset.name, notes, *figures)
 
 
-def _count(summary: Summary, lines: list[Line]) -> None:
+def count(summary: Summary, lines: list[Line]) -> None:
     summary.rows = len(lines)
-    for outcome, count in Counter(line.outcome for line in lines).items():
-        setattr(summary, outcome, count)
+    outcomes = Counter(line.outcome for line in lines)
+    for outcome in Outcome.values:
+        setattr(summary, outcome, outcomes[outcome])
     summary.without_position = sum(line.has_position is False for line in lines)
     summary.doubtful_position = sum(line.is_doubtful for line in lines)
     summary.skipped_for = dict(Counter(line.notes[0] for line in lines if line.outcome == Outcome.SKIPPED))

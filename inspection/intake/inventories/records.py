@@ -101,4 +101,5 @@ class Summary(msgspec.Struct):
     without_position: int = 0
     doubtful_position: int = 0
     ratings: int = 0
+    rows_done: int = 0  # of an upload that is imported in turns
     skipped_for: dict[str, int] = {}

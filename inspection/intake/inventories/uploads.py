@@ -1,5 +1,6 @@
 """An uploaded inventory waits, with its preview, until it is imported or discarded."""
 
+import math
 from datetime import timedelta
 
 import msgspec
@@ -21,7 +22,7 @@ KEPT_FOR = timedelta(days=7)
 def receive(file: File, network: Network, options: Options) -> Inventory:
     sources.check_bytes(file.size)
     inventory, content = Inventory(network=network, name=(file.name or "")[-255:]), file.read()
-    _work_out(inventory, content, options, save=False)
+    _preview(inventory, content, options)
     inventory.save()
     default_storage.save(inventory.path, ContentFile(content))
     _clear_out()
@@ -29,18 +30,26 @@ def receive(file: File, network: Network, options: Options) -> Inventory:
 
 
 def remap(inventory: Inventory, options: Options) -> None:
-    _work_out(inventory, _content(inventory), options, save=False)
+    _preview(inventory, _content(inventory), options)
     _waiting(inventory).update(options=inventory.options, summary=inventory.summary, lines=inventory.lines)
 
 
-def carry_out(inventory: Inventory) -> None:
-    """The rows are set against the network afresh, so the receipt tells what happened, not what was foreseen."""
+def carry_out(inventory: Inventory, *, seconds: float = math.inf) -> None:
+    """Goes on from the rows that are done. The rest meet the network afresh: the receipt tells what happened."""
     if problem := inventory.summary["problem"]:
         raise ValidationError(problem, code="conflict")
-    _work_out(inventory, _content(inventory), msgspec.convert(inventory.options, Options), save=True)
-    inventory.imported_at = timezone.now()
-    _waiting(inventory).update(imported_at=inventory.imported_at, summary=inventory.summary, lines=inventory.lines)
-    default_storage.delete(inventory.path)
+    options, start = Options(**inventory.options), inventory.summary["rows_done"]
+    summary, entries = reading.read(_content(inventory), options)
+    summary.ratings = inventory.summary["ratings"] if start else 0
+    done = merging.merge(inventory.network, entries[start:], options, summary, save=True, seconds=seconds)
+    summary.rows_done = start + len(done)
+    lines = [Line(*each) for each in inventory.lines]
+    lines[start : summary.rows_done] = done
+    merging.count(summary, lines)
+    finished_at = timezone.now() if summary.rows_done == summary.rows else None
+    _waiting(inventory).update(imported_at=finished_at, summary=msgspec.to_builtins(summary), lines=lines)
+    if finished_at:
+        default_storage.delete(inventory.path)
 
 
 def discard(inventory: Inventory) -> None:
@@ -57,9 +66,9 @@ def lines_of(inventory: Inventory, show: str = "") -> list[Line]:
     return sorted(lines, key=lambda line: (line.outcome != Outcome.REJECTED, not line.is_doubtful))
 
 
-def _work_out(inventory: Inventory, content: bytes, options: Options, *, save: bool) -> None:
+def _preview(inventory: Inventory, content: bytes, options: Options) -> None:
     summary, entries = reading.read(content, options)
-    inventory.lines = merging.merge(inventory.network, entries, options, summary, save=save)
+    inventory.lines = merging.merge(inventory.network, entries, options, summary, save=False)
     inventory.options, inventory.summary = msgspec.to_builtins(options), msgspec.to_builtins(summary)
 
 

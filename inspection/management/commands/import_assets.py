@@ -85,7 +85,11 @@ def _problems(lines: list[Line]) -> list[Line]:
 
 
 def _as_json(summary: Summary, lines: list[Line]) -> str:
-    facts = {key: value for key, value in msgspec.structs.asdict(summary).items() if key not in ("problem", "header")}
+    facts = {
+        key: value
+        for key, value in msgspec.structs.asdict(summary).items()
+        if key not in ("problem", "header", "rows_done")
+    }
     return json.dumps(facts | {"problems": [line._asdict() for line in _problems(lines)]})
 
 

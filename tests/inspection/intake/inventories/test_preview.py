@@ -3,8 +3,10 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.urls import reverse
 
+from inspection.intake.inventories import merging
 from inspection.models import Asset, Role
 from inspection.models.inventories import Inventory
+from inspection.views import inventories as views
 
 UNNAMED = "Nr;Lang;width_ft;pci\n" + "".join(f"<i>{n};1,5;20;61\n" for n in range(120))
 API = "/api/v1/inventories/"
@@ -70,3 +72,15 @@ def test_only_the_networks_engineers_import(make, theirs, crew, inventory):
         assert client.delete(api).status_code == status
         assert client.post(API, {"file": file(), "network": make.network.pk}).status_code in (400, 403)
     assert Inventory.objects.count() == 1
+
+
+def test_a_long_import_goes_in_turns_and_shows_its_progress(make, engineer, monkeypatch):
+    monkeypatch.setattr(views, "TURN_SECONDS", 0)
+    monkeypatch.setattr(merging, "STEP", 2)
+    rows = file("road id,length_m,width_m,pci\nA,9,7,50\nB,9,7,50\nC,9,7,50")
+    url = engineer.post(reverse("asset-import", args=[make.network.pk]), {"file": rows}).url
+    assert "2 of 3 rows are done" in engineer.post(f"{url}import/", follow=True).text
+    assert Asset.objects.count() == 2
+    assert "This is the receipt" in engineer.post(f"{url}import/", follow=True).text
+    summary = Inventory.objects.get().summary
+    assert (Asset.objects.count(), summary["created"], summary["ratings"]) == (3, 3, 3)
