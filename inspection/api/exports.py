@@ -49,7 +49,7 @@ def _action(model: type[InNetwork], export: Export) -> Any:
 
     def get(self: Exports, request: Request, pk: str) -> Any:
         record = get_object_or_404(model.objects.visible_to(request.user), pk=pk)
-        (asked := parameters(data=request.query_params)).is_valid(raise_exception=True)
+        (asked := parameters(data=request.query_params.dict())).is_valid(raise_exception=True)
         if not export.choice.fits(scope := Scope(record, export.choice.kept(request.query_params))):
             raise Http404
         with units.using(us=False):

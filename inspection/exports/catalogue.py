@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from inspection.exports.choices import Choice
 from inspection.exports.columns import Words
 from inspection.exports.formats import delimited, layers, workbook
-from inspection.exports.lists import assets, conditions, cracks, growth, photos, plans, repairs, years
+from inspection.exports.lists import assets, conditions, cracks, growth, photos, plans, ratings, repairs, years
 from inspection.exports.scope import Scope
 from inspection.exports.tables import Listing, Table
 from inspection.models import Asset, Network, Section, Survey
@@ -92,6 +92,7 @@ EXPORTS = {
         _listed("assets", assets.ASSETS, (Network,), assets.ASSET_CHOICE),
         _listed("sections", assets.SECTIONS, _ANY),
         _listed("surveys", assets.SURVEYS, (Network, Asset)),
+        _listed("ratings", ratings.RATINGS, (Network, Asset)),
         _listed("photos", photos.PHOTOS, _ANY, photos.PHOTO_CHOICE),
         _listed("unfiled", photos.UNFILED, (Network,), photos.PHOTO_CHOICE),
         _listed("review-queue", photos.QUEUE, (Network,), photos.QUEUE_CHOICE),

@@ -56,7 +56,7 @@ def _add(archive: zipfile.ZipFile, photo: Photo) -> list[Value]:
     """Returns its row of the index."""
     assert photo.survey
     stem, asset = f"{photo.pk}_{slugify(PurePath(photo.name).stem)[:60]}".rstrip("_"), photo.survey.asset
-    facts = [photo.pk, plain(photo.name), asset.pk, plain(asset.name), photo.survey.date, photo.mm_per_px]
+    facts: list[Value] = [photo.pk, plain(photo.name), asset.pk, plain(asset.name), photo.survey.date, photo.mm_per_px]
     region, remark = regions.counted_region(photo), ""
     if region.is_empty:
         return [None, *facts, None, _("Left out: nothing counts in it.")]

@@ -8,6 +8,7 @@ from django.db.models import Model, QuerySet
 from django.http import QueryDict
 
 from inspection.models import Asset, Condition, Network, Photo, Section, Survey
+from inspection.models.inventories import Rating
 from inspection.models.networks import InNetwork
 
 Row = TypeVar("Row", bound=Model)
@@ -18,6 +19,7 @@ _PATHS: dict[type[Model], dict[Any, str]] = {
     Asset: {Network: "network"},
     Section: {Network: "asset__network", Asset: "asset", Section: "pk", Survey: "asset__surveys"},
     Survey: {Network: "asset__network", Asset: "asset"},
+    Rating: {Network: "asset__network", Asset: "asset"},
     Condition: _AT_A_VISIT,
     Photo: _AT_A_VISIT,
 }

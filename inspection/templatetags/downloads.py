@@ -19,9 +19,9 @@ _OF_A_PLACE = "cracks", "crack-map", "conditions", "quantities", "photos"
 # By the page's route: the menu in its heading, and the one beside its filters, which keeps them.
 PAGES: dict[str, Menu] = {
     "overview": (Network, ("assets", "sections", "cracks", "conditions", "quantities", "surveys", "photos", "labels")),
-    "history": (Network, ("history", "conditions", "quantities")),
+    "history": (Network, ("history", "conditions", "quantities", "ratings")),
     "assumptions": (Network, ("treatments",)),
-    "asset": (Asset, ("sections", *_OF_A_PLACE, "surveys", "labels")),
+    "asset": (Asset, ("sections", *_OF_A_PLACE, "surveys", "ratings", "labels")),
     "section": (Section, ("sections", *_OF_A_PLACE)),
     "survey": (Survey, ("sections", *_OF_A_PLACE, "growth", "labels")),
 }

@@ -18,6 +18,7 @@ from inspection.exports.columns import plain
 
 VERSION = "R2010"  # the text is UTF-8 from R2007 on
 LONGEST_TEXT = 250
+_CODES = re.compile(r"(?<=%)%|\^|\\(?=[UM]\+)", re.IGNORECASE)
 _ENTITIES = "  0\nSECTION\n  2\nENTITIES\n"
 
 
@@ -82,5 +83,4 @@ class Sheet:
 def _literal(words: str) -> str:
     """A line break would start a new group code, and CAD reads %%d, ^J and \\U+ as codes of its own."""
     text = plain(words).replace("\n", " ")[:LONGEST_TEXT]
-    text = re.sub("%{2,}", lambda run: "%%%" * len(run[0]), text).replace("^", "^ ")
-    return re.sub(r"\\(?=[UM]\+)", r"\\U+005C", text, flags=re.IGNORECASE)
+    return _CODES.sub(lambda code: f"\\U+{ord(code[0]):04X}", text)

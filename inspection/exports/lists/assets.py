@@ -141,6 +141,7 @@ ASSETS = Listing(
                 ),
                 Column(_("Traffic"), "traffic", figure(0, "vehicles/day")),
                 *(_end(index, axis) for index in (0, -1) for axis in (1, 0)),
+                Column(_("Remarks from its import"), lambda asset: " ".join((asset.remarks or {}).values())),
             ],
         ),
     ],

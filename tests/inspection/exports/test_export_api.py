@@ -21,7 +21,7 @@ def test_the_api_filters_and_sorts_as_the_page_does(make, reader):
     assert [line[:1] for line in response.getvalue().splitlines()[1:]] == [b"C", b"A"]
 
 
-@pytest.mark.parametrize("query", [{"kind": "raod"}, {"type": "dxf"}, {"sort": "colour"}, {"q": "\0"}])
+@pytest.mark.parametrize("query", [{"kind": "raod"}, {"type": "dxf"}, {"type": ""}, {"sort": "colour"}, {"q": "\0"}])
 def test_a_mistyped_parameter_is_refused_and_not_ignored(make, reader, query):
     response = reader.client.get(f"/api/v1/exports/networks/{make.network.pk}/assets/", query)
     assert (response.status_code, list(response.json())) == (400, list(query))

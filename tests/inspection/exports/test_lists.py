@@ -187,6 +187,14 @@ def test_a_plans_works_add_up_to_what_it_spends_in_the_currency_that_it_was_made
     assert reader.client.get(f"/api/v1/exports/plans/{plan.pk}/works/", {"year": 1999}).status_code == 404
 
 
+def test_what_came_with_an_inventory_goes_out_with_its_doubts(make, reader):
+    bridge = make.asset("bridge", remarks={"width_m": "It is the roadway's."})
+    bridge.ratings.create(series="nbi-deck", day=date(2017, 7, 1), precision="month", value=4)
+    (row,) = reader.rows(make.network, "ratings")
+    assert list(row.values())[3:] == ["NBI deck", "4.0", "9", "2017-07-01", "month"]
+    assert column(reader.rows(make.network, "assets"), "Remarks from its import") == ["It is the roadway's."]
+
+
 def test_nothing_of_another_network_or_asset_is_in_a_list(make, theirs, reader):
     ours = make.asset(name="Kept")
     for workshop, asset in (theirs, theirs.asset(name="Foreign")), (make, make.asset(name="Other")), (make, ours):
