@@ -55,7 +55,13 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
     lines = listed.qs.select_related("photo__section", "photo__survey__asset").defer(
         *(f"photo__{name}" for name in ("sketch", "cells", "bookings", "covered", "footprint"))
     )
-    context = {"form": form, "filter": listed, "lines": Paginator(lines, 100).get_page(request.GET.get("page"))}
+    refused = form if data is not None else None  # a page with a `form` is not refreshed, so its errors stay
+    context = {
+        "form": refused,
+        "questions": form,
+        "filter": listed,
+        "lines": Paginator(lines, 100).get_page(request.GET.get("page")),
+    }
     return page(request, "batch.html", batch.network, batch=batch, **context, **_progress(batch), **_clocks(batch))
 
 
