@@ -76,7 +76,7 @@ def write_photos(folder: Path, count: int, megapixels: float) -> list[Path]:
     paths = [folder / f"IMG_{number:04}.jpg" for number in range(count)]
     for seed, path in enumerate(paths):
         grain = np.random.default_rng(seed).integers(90, 170, (width * 3 // 8, width // 2), np.uint8)
-        path.write_bytes(to_jpeg(cv2.cvtColor(cv2.resize(grain, None, fx=2, fy=2), cv2.COLOR_GRAY2RGB)))
+        path.write_bytes(to_jpeg(np.dstack([cv2.resize(grain, None, fx=2, fy=2)] * 3).astype(np.uint8)))
     return paths
 
 
@@ -90,7 +90,8 @@ def until(page: Page, condition: Callable[[], object]) -> None:
 
 
 def originals(server: Server) -> list[str]:
-    photos, number = [], 1
+    photos: list[dict[str, int]] = []
+    number = 1
     while (listed := server.api("GET", f"photos/?page={number}"))["next"]:
         photos, number = photos + listed["results"], number + 1
     urls = (f"{server.url}/api/v1/photos/{photo['id']}/original/" for photo in photos + listed["results"])
@@ -123,7 +124,7 @@ def hand_in(server: Server, photos: list[Path]) -> Outcome:
 def seconds_to_advice(server: Server, photo: Path) -> float:
     """From choosing a photo to reading what is wrong with it, once the workers have loaded their model."""
     blurred = photo.with_name("blurred.jpg")
-    blurred.write_bytes(to_jpeg(cv2.blur(np.asarray(cv2.imread(str(photo))), (25, 25))))
+    blurred.write_bytes(to_jpeg(cv2.blur(np.asarray(cv2.imread(str(photo))), (25, 25)).astype(np.uint8)))
     with phone(server.url) as page:
         open_section(server, page)
         page.set_input_files("#choose", photo)

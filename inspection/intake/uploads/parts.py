@@ -57,7 +57,7 @@ def remove(upload: Upload) -> None:
     path_of(upload).unlink(missing_ok=True)
 
 
-class _Movable(File):  # type: ignore[type-arg]
+class _Movable(File):
     def temporary_file_path(self) -> str:
         """Django's storage moves a file that has this method, instead of copying it."""
         return str(self.file.name)  # type: ignore[union-attr]
