@@ -28,10 +28,14 @@ def wait_for(find: Callable[[], Found | None], *, seconds: float = 90) -> Found:
     return found
 
 
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return int(probe.getsockname()[1])
+
+
 class Server:
     def __init__(self, folder: Path, **settings: object) -> None:
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self.port = probe.getsockname()[1]
+        self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.data, self.log = folder / "data", folder / "serve.log"
         self.env = os.environ | {

@@ -7,6 +7,7 @@ USAGE = """\
 usage: crackline COMMAND [options]
 
   serve            run the web server, the workers and the scheduler
+  work             run workers or the scheduler alone, as on a team's other hosts
   detect           find and measure cracks in photos, with no database
   evaluate         score a method on labelled photos
   train            train a method on labelled photos, or on a network's reviews

@@ -1,6 +1,7 @@
 """Settings. Each one that an operator may change is a CRACKLINE_* variable, listed in docs/operating.md."""
 
 from pathlib import Path
+from typing import Any
 
 import environ
 
@@ -83,17 +84,44 @@ TEMPLATES = [
 FORM_RENDERER = "inspection.forms.layout.Renderer"
 DJANGO_TABLES2_TEMPLATE = "parts/table.html"
 
-DATABASES = {
+IS_TEAM = bool(env.str("DATABASE_URL", default=""))
+SQLITE = {
+    "ENGINE": "django.db.backends.sqlite3",
+    "NAME": DATA_DIR / "crackline.sqlite3",
+    "OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": 30, "init_command": "PRAGMA journal_mode=WAL"},
+}
+DATABASES: dict[str, dict[str, Any]] = {
     "default": {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": DATA_DIR / "crackline.sqlite3",
+        **(env.db_url("DATABASE_URL", engine="inspection.postgresql") if IS_TEAM else SQLITE),
         "CONN_MAX_AGE": None,
-        "OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": 30, "init_command": "PRAGMA journal_mode=WAL"},
+        "CONN_HEALTH_CHECKS": IS_TEAM,
     }
 }
+if IS_TEAM:
+    # The second setting frees the writers' lock if its holder's host has gone silent.
+    LIMITS = "-c lock_timeout=30s -c idle_in_transaction_session_timeout=120s"
+    DATABASES["default"]["OPTIONS"] = {
+        "connect_timeout": 5,
+        "options": LIMITS,
+        **DATABASES["default"].get("OPTIONS", {}),
+    }
+    DATABASES["default"]["PASSWORD"] = env.str("DATABASE_PASSWORD", default="") or DATABASES["default"]["PASSWORD"]
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 MEDIA_ROOT = DATA_DIR / "files"
+STORAGES: dict[str, dict[str, Any]] = {
+    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
+if bucket := env.str("S3_BUCKET", default=""):
+    S3 = {
+        name: env.str(f"S3_{name.upper()}", default="") or None
+        for name in ("endpoint_url", "access_key", "secret_key", "region_name")
+    }
+    STORAGES["default"] = {
+        "BACKEND": "storages.backends.s3.S3Storage",
+        "OPTIONS": {"bucket_name": bucket, "max_memory_size": 2**25, **S3},
+    }
 FILE_UPLOAD_TEMP_DIR = DATA_DIR / "incoming"
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 2000
 STATIC_URL = "/static/"
@@ -121,11 +149,18 @@ TIME_ZONE = env.str("TIME_ZONE", default="UTC")
 
 SWEEP_SECONDS = LEASE_SECONDS / 4
 MAIL_SECONDS = LEASE_SECONDS * 3
-CELERY_BROKER_URL = "filesystem://localhost"
-CELERY_BROKER_TRANSPORT = "inspection.jobs.broker:Transport"
-CELERY_BROKER_TRANSPORT_OPTIONS = dict.fromkeys(
-    ("data_folder_in", "data_folder_out", "control_folder"), str(DATA_DIR / "broker")
-)
+CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
+if broker_url := env.str("BROKER_URL", default=""):
+    CELERY_BROKER_URL = broker_url
+    # A message is only a hint, so an upload never waits long for the broker, and a worker waits for ever.
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 1, "socket_timeout": 5, "max_retries": 0}
+    CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+else:
+    CELERY_BROKER_URL = "filesystem://localhost"
+    CELERY_BROKER_TRANSPORT = "inspection.jobs.broker:Transport"
+    CELERY_BROKER_TRANSPORT_OPTIONS = dict.fromkeys(
+        ("data_folder_in", "data_folder_out", "control_folder"), str(DATA_DIR / "broker")
+    )
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # the ticks are fixed, so it needs no file
 CELERY_BEAT_SCHEDULE = {
     "sweep": {"task": "sweep", "schedule": SWEEP_SECONDS, "options": {"queue": "control", "expires": SWEEP_SECONDS}},

@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models import F, Q, QuerySet
 
 from inspection import grading, model_files
-from inspection.jobs import gpu
+from inspection.jobs import workers
 from inspection.jobs.waking import enqueue_all
 from inspection.models import Analysis, Gap, Job, Network, Photo
 from inspection.models.learning import FILTER, version_in_use
@@ -22,7 +22,7 @@ def planned(network: Network, method: str, *, urgency: int) -> dict[str, Any]:
         "counts": counts,
         "trained": version_in_use(network.pk, method),
         "filter": version_in_use(network.pk, FILTER) if counts else None,
-        "queue": gpu.queue_for(method),
+        "queue": workers.queue_for(method),
         "urgency": urgency,
     }
 

@@ -13,7 +13,7 @@ from inspection import model_files
 from inspection.grading import regions
 from inspection.grading.cracks import GradedCrack, graded_cracks
 from inspection.grading.parts import SAME_LINE_PX
-from inspection.jobs import gpu, pictures
+from inspection.jobs import pictures, workers
 from inspection.jobs.waking import enqueue
 from inspection.models import Analysis, Job, Photo
 from inspection.models.analyses import Trace
@@ -102,7 +102,7 @@ def run_like(model: Analysis, photo: Photo) -> Analysis | None:
         return None
     if asked := runs.filter(trained=model.trained).exclude(state=Job.State.DONE, pk__lt=model.pk).last():
         return asked if asked.state in Job.UNFINISHED else None
-    how = {"method": model.method, "trained": model.trained, "queue": gpu.queue_for(model.method)}
+    how = {"method": model.method, "trained": model.trained, "queue": workers.queue_for(model.method)}
     enqueue(extra := Analysis(photo=photo, counts=False, urgency=Job.BULK, **how))
     return extra
 

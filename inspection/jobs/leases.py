@@ -11,7 +11,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from django.conf import settings
-from django.db import DatabaseError, connection
+from django.db import Error, connection
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
@@ -61,8 +61,9 @@ def renewing(job: Job) -> Iterator[None]:
         while not done.wait(settings.LEASE_SECONDS / 4):
             try:
                 _held(job).update(lease_ends_at=_lease_end())
-            except DatabaseError:
-                logger.exception("Could not renew the lease on %s", job)
+            except Error as error:
+                logger.warning("Could not renew the lease on %s: %s", job, error)
+                connection.close()
         connection.close()
 
     thread = threading.Thread(target=renew, daemon=True)

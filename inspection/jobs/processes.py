@@ -1,4 +1,4 @@
-"""The embedded workers and scheduler: real Celery processes, started again whenever one dies."""
+"""The workers and the scheduler: real Celery processes, started again whenever one dies."""
 
 import importlib.util
 import logging
@@ -8,14 +8,16 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 from django.conf import settings
 from filelock import FileLock, Timeout
 
 from inspection.jobs import leases, runner
+from inspection.models import Worker
 
+PARTS = ("control", "train", "cpu", "gpu", "scheduler")
 QUIET = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
 logger = logging.getLogger(__name__)
 
@@ -34,11 +36,14 @@ def is_served() -> bool:
 
 
 @contextmanager
-def running() -> Iterator[None]:
-    workers = {"control": "control", "train": "train"} | {f"cpu{n}": "cpu" for n in range(settings.WORKERS)}
-    workers |= {"gpu": "gpu"} if _has_gpu() else {}
-    commands = [["worker", f"--queues={queue}", f"--hostname={name}@%h", *QUIET] for name, queue in workers.items()]
-    commands.append(["beat"])
+def running(parts: Sequence[str] | None = None) -> Iterator[None]:
+    """By default, all that one machine needs."""
+    parts = [part for part in PARTS if part != "gpu" or _has_gpu()] if parts is None else parts
+    commands = [
+        ["beat"] if part == "scheduler" else ["worker", f"--queues={part}", f"--hostname={part}{n}@%h", *QUIET]
+        for part in dict.fromkeys(parts)
+        for n in range(settings.WORKERS if part == "cpu" else 1)
+    ]
     stopping = threading.Event()
     keepers = [threading.Thread(target=_keep, args=(command, stopping)) for command in commands]
     for keeper in keepers:
@@ -70,6 +75,7 @@ def _keep(command: list[str], stopping: threading.Event) -> None:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(process.pid, signal.SIGKILL)
         if stopping.is_set():
+            Worker.objects.filter(name=leases.worker_name(process.pid)).delete()
             for model in runner.KINDS:
                 leases.hand_back(model, leases.worker_name(process.pid))
         else:

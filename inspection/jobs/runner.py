@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from detection.photos import UnreadablePhotoError
 from detection.training.labelled import UnusableSetError
 from inspection import grading, growth
-from inspection.jobs import gpu, leases
+from inspection.jobs import leases, workers
 from inspection.jobs.waking import wake
 from inspection.models import Analysis, Job, Matching, Network, Photo, Survey
 from inspection.models.growth import Comparing
@@ -53,15 +53,15 @@ def sweep() -> None:
         failed = Matching.objects.filter(**due)
         Survey.objects.filter(matchings__in=failed, is_signed=False).update(stale=True)
         failed.delete()
-    for queue, workers in {"cpu": settings.WORKERS, "gpu": gpu.alive().count(), "train": 1}.items():
+    for queue in ("cpu", "gpu", "train"):
         busy = sum(leases.running(model).filter(queue__in=_served(queue)).count() for model in KINDS)
-        if busy < workers and _has_waiting(queue):
+        if busy < max(workers.alive(queue).count(), queue != "gpu") and _has_waiting(queue):
             wake(queue)
     grading.catch_up(seconds=settings.SWEEP_SECONDS * 0.8)
 
 
 def _served(queue: str) -> list[str]:
-    return [queue, "gpu"] if queue == gpu.served_by("gpu") == "cpu" else [queue]
+    return [queue, "gpu"] if queue == workers.served_by("gpu") == "cpu" else [queue]
 
 
 def _claim(queue: str) -> Job | None:

@@ -6,7 +6,7 @@ from celery import signals
 from detection.methods import cuda
 from inspection import notices
 from inspection.celery import app
-from inspection.jobs import gpu, runner
+from inspection.jobs import runner, workers
 
 LONGEST_JOB_SECONDS = 15 * 60
 LONGEST_TRAINING_SECONDS = 3 * 3600
@@ -34,6 +34,6 @@ def notify() -> None:
 
 
 @signals.worker_ready.connect
-def announce_gpu_worker(**details: Any) -> None:
-    if "gpu" in app.amqp.queues.consume_from:
-        gpu.keep_announcing(cuda.device_name() or "CPU")
+def announce_worker(**details: Any) -> None:
+    queue = min(app.amqp.queues.consume_from)
+    workers.keep_announcing(queue, (queue == "gpu" and cuda.device_name()) or "CPU")

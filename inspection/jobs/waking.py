@@ -7,7 +7,7 @@ from django.db import transaction
 from kombu.exceptions import KombuError
 
 from inspection.celery import app
-from inspection.jobs import gpu, leases
+from inspection.jobs import leases, workers
 from inspection.models import Job
 
 MESSAGE_LIFE_SECONDS = 60
@@ -18,8 +18,8 @@ logger = logging.getLogger(__name__)
 def wake(queue: str) -> None:
     try:
         app.send_task("work", args=[queue], queue=queue, expires=MESSAGE_LIFE_SECONDS, retry=False)
-    except (OSError, KombuError):
-        logger.exception("Could not wake the %s workers", queue)
+    except (OSError, KombuError) as error:
+        logger.warning("Could not wake the %s workers: %s", queue, error)
 
 
 def enqueue(job: Job) -> None:
@@ -34,4 +34,4 @@ def enqueue_all(jobs: Sequence[Job]) -> None:
     has_backlog = leases.queued(model, queue)[:FEW].count() == FEW
     model.objects.bulk_create(jobs)
     if not has_backlog:
-        transaction.on_commit(lambda: wake(gpu.served_by(queue)), robust=True)
+        transaction.on_commit(lambda: wake(workers.served_by(queue)), robust=True)

@@ -88,9 +88,11 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name='GpuWorker',
+            name='Worker',
             fields=[
                 ('name', models.CharField(max_length=100, primary_key=True, serialize=False)),
+                ('queue', models.CharField(max_length=10)),
+                ('started_at', models.DateTimeField(auto_now_add=True)),
                 ('device', models.CharField(max_length=100)),
                 ('until', models.DateTimeField()),
             ],

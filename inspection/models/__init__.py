@@ -3,7 +3,7 @@ from inspection.models.analyses import Analysis, Crack
 from inspection.models.assets import Asset, Kind, Material
 from inspection.models.conditions import Condition
 from inspection.models.demo import DemoSite
-from inspection.models.jobs import GpuWorker, Job
+from inspection.models.jobs import Job, Worker
 from inspection.models.learning import ModelVersion
 from inspection.models.networks import Membership, Network, Notice, Role, User
 from inspection.models.outcomes import Band, Gap
@@ -27,7 +27,6 @@ __all__ = [
     "DemoSite",
     "Exclusion",
     "Gap",
-    "GpuWorker",
     "Job",
     "Kind",
     "Matching",
@@ -48,6 +47,7 @@ __all__ = [
     "Treatment",
     "User",
     "WorkOrder",
+    "Worker",
     "batches",
     "growth",
     "inventories",

@@ -37,10 +37,12 @@ class Job(InNetwork):
         indexes = [models.Index(fields=["state", "queue", "urgency", "id"], name="%(class)s_claim_order")]
 
 
-class GpuWorker(models.Model):
-    """A worker that listens on the queue `gpu`. It renews `until` for as long as it lives."""
+class Worker(models.Model):
+    """A process that listens on one queue. It renews `until` for as long as it lives."""
 
     name = models.CharField(max_length=100, primary_key=True)
+    queue = models.CharField(max_length=10)
+    started_at = models.DateTimeField(auto_now_add=True)
     device = models.CharField(max_length=100)
     until = models.DateTimeField()
 

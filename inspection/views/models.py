@@ -13,7 +13,7 @@ from detection.training.retraining import can_train
 from inspection import model_files
 from inspection.access import find, require, user_of
 from inspection.forms.review import MethodsForm
-from inspection.jobs import gpu
+from inspection.jobs import workers
 from inspection.learning import versions
 from inspection.models import Job, ModelVersion, Network, Photo, Role
 from inspection.models.learning import FILTER, TRAINABLE
@@ -38,7 +38,7 @@ def models(request: HttpRequest, pk: int) -> HttpResponse:
         cards=[_card(name, [each for each in trained if each.method == name], assets) for name in ORDER],
         methods_form=MethodsForm(instance=network),
         reviewed=network.photos.filter(reviewed=Photo.Reviewed.SEEN).count(),
-        gpus=gpu.alive(),
+        gpus=workers.alive("gpu"),
     )
 
 

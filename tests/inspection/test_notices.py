@@ -2,7 +2,6 @@
 
 import email
 import email.policy
-import socket
 from datetime import date
 
 import pytest
@@ -10,6 +9,7 @@ from aiosmtpd.controller import Controller
 from django.urls import reverse
 from django.utils import timezone
 
+from benchmarks.server import free_port
 from inspection import notices
 from inspection.models import Role
 
@@ -22,8 +22,7 @@ class Inbox(list):
 
 @pytest.fixture
 def smtp(settings):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
     settings.EMAIL_HOST, settings.EMAIL_PORT, settings.SENDS_MAIL = "127.0.0.1", port, True
     settings.PUBLIC_URL = "https://cracks.example"

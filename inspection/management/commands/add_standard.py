@@ -3,10 +3,10 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.utils.text import slugify
 
+from inspection import standard_files
 from inspection.condition import standards
 
 
@@ -33,7 +33,5 @@ class Command(BaseCommand):
                 return
             if key == taken or name == table.name:
                 raise CommandError(f"There is a standard “{name}”, and grades may rest on it. Name this edition anew.")
-        settings.STANDARDS_DIR.mkdir(exist_ok=True)
-        (draft := settings.STANDARDS_DIR / f"{key}.draft").write_text(text, encoding="utf-8")
-        draft.rename(draft.with_suffix(".toml"))
+        standard_files.add(key, text)
         self.stdout.write(f"Added “{table.name}” as {key}. Choose it on an asset's or a section's form.")

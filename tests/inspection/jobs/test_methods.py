@@ -9,8 +9,8 @@ from django.utils import timezone
 from detection import methods
 from detection.synthetic import Site, render_site, to_jpeg
 from inspection.editing import runs
-from inspection.jobs import gpu, runner
-from inspection.models import Analysis, GpuWorker, Network, Photo
+from inspection.jobs import runner, workers
+from inspection.models import Analysis, Network, Photo, Worker
 
 SITE = Site("bridge_concrete", "longitudinal", 5, width_px=1100, height_px=700, mm_per_px=0.3, worst_width_mm=1.8)
 
@@ -60,11 +60,11 @@ def test_each_upload_gets_a_second_opinion_after_all_fresh_work(make):
 
 
 def test_gpu_jobs_wait_for_a_gpu_worker_only_while_it_lives(photo):
-    gpu.announce("Some GPU")
+    workers.announce("gpu", "Some GPU")
     runs.request(Photo.objects.all(), "vgg16")
     runner.work("cpu")
     assert photo.analyses.get(method="vgg16").state == "queued"
-    GpuWorker.objects.update(until=timezone.now() - timedelta(seconds=1))
+    Worker.objects.update(until=timezone.now() - timedelta(seconds=1))
     runner.work("cpu")
     assert photo.analyses.get(method="vgg16").state == "done"
 
