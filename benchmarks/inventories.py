@@ -108,7 +108,7 @@ def import_timing_writes(path: str) -> None:
         if block.using is None:
             seconds.append(elapsed)
 
-    Atomic.__enter__, Atomic.__exit__ = timed_enter, timed_leave  # type: ignore[assignment, method-assign]
+    Atomic.__enter__, Atomic.__exit__ = timed_enter, timed_leave  # type: ignore[method-assign]
     sys.argv = ["crackline", "import_assets", path, "--network", "Benchmark", "--json"]
     cli.main()
     print(max(seconds))

@@ -35,8 +35,8 @@ class MappingForm(forms.Form):
         for name, (label, _headers) in FIELDS.items():
             self._offer(f"column_{name}", label, summary["header"], summary["columns"].get(name, ""))
             if name in MEASURES:
-                label = _("%(field)s: unit") % {"field": label}
-                self._offer(f"unit_{name}", label, list(UNITS_M), summary["units"].get(name, ""))
+                unit_label = _("%(field)s: unit") % {"field": label}
+                self._offer(f"unit_{name}", unit_label, list(UNITS_M), summary["units"].get(name, ""))
 
     def options(self) -> Options:
         given = self.cleaned_data
