@@ -35,8 +35,8 @@ ERRORS = {
     507: "The disk is full. What arrived before is kept.",
 }
 METADATA = (
-    "`filename`; one of `survey`, `asset` (filed by date) and `network` (left unfiled); and optionally `section`, "
-    "`mm_per_px`, and the `day` of the shot for a photo without a date. Each value is in Base64."
+    "`filename`; one of `survey`, `asset` (filed by date) and `network` (filed by position); and optionally "
+    "`section`, `mm_per_px`, and the `day` of the shot for a photo without a date. Each value is in Base64."
 )
 
 

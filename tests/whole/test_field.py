@@ -128,6 +128,6 @@ def test_a_refused_photo_stays_with_its_cause_and_one_that_the_phone_cannot_stor
     expect(page.get_by_role("alert")).to_contain_text("could not store 1")
     server.session.delete(f"{server.url}/api/v1/sections/1/", headers=server._csrf()).raise_for_status()
     link.is_up = True
-    page.get_by_role("button", name="Send unfiled").tap()
+    page.get_by_role("button", name="Send without its asset").tap()
     expect(page.locator(".outbox-count")).to_have_text(SAFE)
     assert originals(server) == digests([orphan, unstored])

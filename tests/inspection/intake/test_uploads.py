@@ -158,7 +158,7 @@ def test_a_disk_that_fills_in_mid_piece_keeps_what_came_before(make, crew, monke
 
 
 @pytest.mark.parametrize(
-    "step", [(parts, "append"), (default_storage, "save"), (handing_in, "receive"), (handing_in, "_file")]
+    "step", [(parts, "append"), (default_storage, "save"), (Upload, "save"), (handing_in, "admit")]
 )
 def test_a_server_that_dies_at_the_end_stores_the_photo_once(make, crew, monkeypatch, step):
     content, asset = make.jpeg(), make.asset()
