@@ -17,6 +17,7 @@ usage: crackline COMMAND [options]
   demo             load the made-up demo network, or remove it
   backup           write the database and all photos to one file
   restore          read such a file into an empty data folder
+  verify           check the files against the records and their hashes
   changepassword   set an account's password
 
 `crackline COMMAND --help` gives a command's options, and `crackline help` lists Django's commands too.

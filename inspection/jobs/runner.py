@@ -80,7 +80,8 @@ def _run(job: Job) -> None:
         _fail(job, str(error), retry=False)
     except Exception:
         if type(job).objects.filter(pk=job.pk).exists():  # else it was deleted meanwhile, with its files
-            logger.exception("Attempt %d at %s broke", job.attempts, job)
+            facts = {"job": job._meta.model_name, "job_id": job.pk, "attempt": job.attempts}
+            logger.exception("Attempt %d at %s broke", job.attempts, job, extra=facts)
             _fail(job, _("Crackline itself failed; the server's log has the details."), retry=True)
 
 

@@ -1,4 +1,4 @@
-from inspection.models import batches, growth, inventories, plans, reports, uploads
+from inspection.models import batches, growth, inventories, plans, reports, schedules, trail, uploads
 from inspection.models.analyses import Analysis, Crack
 from inspection.models.assets import Asset, Kind, Material
 from inspection.models.conditions import Condition
@@ -53,5 +53,7 @@ __all__ = [
     "inventories",
     "plans",
     "reports",
+    "schedules",
+    "trail",
     "uploads",
 ]

@@ -20,22 +20,15 @@ from inspection.views import (
     worksheets,
 )
 
-PARTS = ("batches", "exports", "field", "growth", "inventories", "plans", "repairs", "reports")
+PARTS = (
+    *("batches", "exports", "field", "growth", "inventories", "operations", "people", "plans", "repairs", "reports"),
+    "schedules",
+)
 
 urlpatterns = [
     path("", overview.home, name="home"),
-    path("healthz", overview.health, name="health"),
     path("api/v1/", include("inspection.api.urls")),
     *(path("", include(f"inspection.urls.{name}")) for name in PARTS),
-    path("sign-in/", people.sign_in, name="sign-in"),
-    path("sign-out/", LogoutView.as_view(), name="sign-out"),
-    path("first-account/<token>/", people.first_account, name="first-account"),
-    path("invitation/<uidb64>/<token>/", people.invitation, name="invitation"),
-    path("account/", people.account, name="account"),
-    path("account/password/", people.ChangePassword.as_view(), name="password"),
-    path("demo/", people.load_demo, name="demo"),
-    path("members/<int:pk>/remove/", people.remove_member, name="member-remove"),
-    path("networks/new/", people.add_network, name="network-add"),
     path("networks/<int:pk>/", overview.overview, name="overview"),
     path("networks/<int:pk>/assets/", overview.asset_list, name="assets"),
     path("networks/<int:pk>/assets/new/<kind>/", assets.add, name="asset-add"),
@@ -45,7 +38,6 @@ urlpatterns = [
     path("networks/<int:pk>/review/", review.review_queue, name="review"),
     path("networks/<int:pk>/models/", models.models, name="models"),
     path("versions/<int:pk>/", models.version, name="version"),
-    path("networks/<int:pk>/settings/", people.network_settings, name="network"),
     path("networks/<int:pk>/places.json", overview.places, name="places"),
     path("networks/<int:pk>/revision.json", overview.revision, name="revision"),
     path("networks/<int:pk>/delete/", deletion.confirm, {"model": Network}, name="network-delete"),

@@ -6,7 +6,6 @@ from typing import Any
 
 from django import forms
 from django.conf import settings
-from django.contrib.auth.decorators import login_not_required
 from django.db.models import Case, Count, When
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
@@ -124,10 +123,3 @@ def places(request: HttpRequest, pk: int) -> JsonResponse:
 @never_cache
 def revision(request: HttpRequest, pk: int) -> JsonResponse:
     return JsonResponse({"revision": find(request, Network, pk).revision})
-
-
-@login_not_required
-@never_cache
-def health(request: HttpRequest) -> HttpResponse:
-    Network.objects.exists()
-    return HttpResponse("ok", content_type="text/plain")

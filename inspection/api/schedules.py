@@ -1,0 +1,3 @@
+from typing import Any
+
+ROUTES: dict[str, Any] = {}

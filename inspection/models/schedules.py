@@ -1,0 +1,1 @@
+"""Standing orders to analyse photos again, and their runs."""

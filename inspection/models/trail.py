@@ -1,0 +1,1 @@
+"""Who changed what, and what can still be brought back."""

@@ -1,0 +1,7 @@
+from django.urls import path
+
+from inspection.views import operations
+
+urlpatterns = [
+    path("healthz", operations.health, name="health"),
+]
