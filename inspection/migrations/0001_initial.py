@@ -167,6 +167,26 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='Deletion',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=400)),
+                ('at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
+            ],
+            options={
+                'abstract': False,
+            },
+        ),
+        migrations.CreateModel(
+            name='KeptPart',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('folders', models.JSONField(default=list)),
+                ('deletion', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='parts', to='inspection.deletion')),
+            ],
+        ),
+        migrations.CreateModel(
             name='ModelVersion',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -256,6 +276,11 @@ class Migration(migrations.Migration):
                 'verbose_name_plural': 'inventories',
                 'ordering': ['-pk'],
             },
+        ),
+        migrations.AddField(
+            model_name='deletion',
+            name='network',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='deletions', to='inspection.network'),
         ),
         migrations.CreateModel(
             name='Batch',
