@@ -99,7 +99,7 @@ def by_run(photo: Photo, asset: Asset, sections: Sequence[Section], run: Run) ->
 def by_station(
     photo: Photo, sections: Sequence[Section], station_m: float, offset_m: float | None, run: Run | None
 ) -> dict[str, Any]:
-    """Nothing if several sections hold the spot. A forward-looking frame's station is its camera's."""
+    """Nothing if several sections hold the spot."""
     is_against = run is not None and run.is_with_stations is False
     if offset_m is None:
         offset_m = ((run and run.lane_offset_m) or 0) * (-1 if is_against else 1)
@@ -115,5 +115,5 @@ def by_station(
         "station_m": round(max(0, station_m), 2),
         "offset_m": round(offset_m, 2),
         "rotation_deg": 180 * is_against,
-        "placed_by": Photo.PlacedBy.POSITION if photo.spacing_m else Photo.PlacedBy.MANIFEST,
+        "placed_by": Photo.PlacedBy.MANIFEST,
     }

@@ -66,6 +66,8 @@ def settle(photo: Photo, tile: "Tile | None", to: Destination, told: Told, index
     photo.survey = to.survey or _survey(photo, asset, told.day, notes)
     if photo.survey.rig and not photo.mm_per_px:
         _set(photo, scales.if_usable(scales.from_rig, photo, photo.survey.rig))
+    if photo.spacing_m and photo.placed_by == Photo.PlacedBy.MANIFEST:  # its station is the camera's, behind the view
+        photo.placed_by = Photo.PlacedBy.POSITION
     return notes
 
 

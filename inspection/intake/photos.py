@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from functools import partial
 from typing import TYPE_CHECKING, Any, BinaryIO, Literal, cast
 
@@ -49,9 +49,13 @@ class Handling:
     urgency: int = Job.FRESH
 
 
-def receive(file: "File[Any]", to: Destination, *, by: User | None, mm_per_px: float | None = None) -> Receipt:
+def receive(
+    file: "File[Any]", to: Destination, *, by: User | None, mm_per_px: float | None = None, day: date | None = None
+) -> Receipt:
+    """`day` chooses the survey of a photo that has neither a survey nor a date."""
+
     def settle(photo: Photo, taken_at: datetime | None, tile: "Tile | None") -> list[str]:
-        return filing.settle(photo, tile, to, filing.Told(mm_per_px), AssetIndex(to.network))
+        return filing.settle(photo, tile, to, filing.Told(mm_per_px, day=day), AssetIndex(to.network))
 
     return admit(file, to, Handling(settle, partial(_note_skipped, _name(file), to)), by=by)
 

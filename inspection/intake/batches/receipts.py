@@ -1,10 +1,10 @@
 """A batch's receipt as rows, for the CSV file and the command."""
 
-import csv
 from typing import Any
 
 from django.db.models import QuerySet
 
+from inspection.exports.formats import delimited
 from inspection.models.batches import BatchFile
 
 COLUMNS = {
@@ -26,10 +26,4 @@ def rows(files: QuerySet[BatchFile]) -> list[dict[str, Any]]:
 
 
 def write_csv(files: QuerySet[BatchFile], out: Any) -> None:
-    out.write("\N{ZERO WIDTH NO-BREAK SPACE}")  # by which Excel knows UTF-8
-    csv.writer(out).writerows([COLUMNS, *(map(_as_text, row.values()) for row in rows(files))])
-
-
-def _as_text(value: object) -> object:
-    """A spreadsheet would run a name such as =1+1.jpg."""
-    return f"'{value}" if isinstance(value, str) and value.startswith(("=", "+", "-", "@")) else value
+    delimited.write_rows(COLUMNS, files.values_list(*COLUMNS.values()), out)

@@ -1,6 +1,7 @@
 """Where a batch's files are read from: a ZIP, a folder on the server, or files uploaded one by one."""
 
 import os
+import re
 import shutil
 import tempfile
 import unicodedata
@@ -60,7 +61,7 @@ def check_count(files: int) -> None:
 
 def tidy(path: str) -> str:
     """A name to show and to match by. It never names a file on the server."""
-    parts = unicodedata.normalize("NFC", path).replace("\\", "/").split("/")
+    parts = re.sub(r"\s", " ", unicodedata.normalize("NFC", path)).replace("\\", "/").split("/")
     joined = "/".join(part for part in parts if part not in ("", "."))
     return "".join(letter if letter.isprintable() else "\ufffd" for letter in joined)[-LONGEST_PATH:] or "\ufffd"
 

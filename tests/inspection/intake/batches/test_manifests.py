@@ -84,3 +84,8 @@ def test_an_unreadable_manifest_is_put_to_a_person_before_anything_is_stored(mak
     batch = field.take({"1.jpg": make.jpeg(), "manifest.csv": "picture no,scale\n1,2"})
     assert (batch.stage, batch.counts["stored"]) == ("asking", 0)
     assert "column named file" in batch.found["unreadable"][0]
+
+
+def test_a_name_matches_whatever_its_spaces_and_accents_are_made_of(make, field):
+    batch = field.take({"Bru\u0308cke 2.jpg": make.jpeg(), "m.csv": "file,scale\nBrücke\u00a02.JPG,1.5"})
+    assert field.lines(batch)["Brücke 2.jpg"].photo.mm_per_px == 1.5

@@ -1,7 +1,9 @@
 from datetime import date, datetime
 
 import pytest
+from django.core.files.base import ContentFile
 
+from inspection.intake.photos import Destination, receive
 from inspection.models import Asset
 
 
@@ -57,3 +59,10 @@ def test_a_zeroed_position_is_not_replaced_by_any_other(make):
     make.asset(geometry={"type": "LineString", "coordinates": [[-0.001, 0], [0.001, 0]]})
     photo = make.upload(content=make.jpeg(position=(0, 0))).photo
     assert (photo.position, photo.survey, photo.station_m) == (None, None, None)
+
+
+def test_a_named_asset_goes_before_the_position(make, field):
+    field.road()
+    bridge, file = make.asset("bridge"), ContentFile(field.jpeg(100, 0), "1.jpg")
+    photo = receive(file, Destination(make.network, asset=bridge), by=None, day=date(2022, 3, 4)).photo
+    assert (photo.survey.asset, photo.survey.date) == (bridge, date(2022, 3, 4))
