@@ -157,7 +157,8 @@ class Listing:
         with suppress(ValidationError, photos.UnreadablePhotoError), self.entries[line.number].open() as stream:
             header = photos.read_header(cast(BinaryIO, stream))
             is_dated = "day" in said or bool(header.taken_at and is_plausible(header.taken_at.date()))
-            has_place = bool(self.batch.asset or said or header.latitude is not None or header.format == "TIFF")
+            is_named = bool(self.batch.asset or said.keys() & {"asset", "section", "position"})
+            has_place = is_named or header.latitude is not None or header.format == "TIFF"
             time_s = tracks.seconds(header.taken_at.replace(tzinfo=None)) if header.taken_at else None
             return _Look(time_s, needs_day=has_place and not is_dated)
         return _Look()
