@@ -45,17 +45,24 @@ class Server:
         self.session.trust_env = False
 
     def __enter__(self) -> Self:
-        with self.log.open("w") as log:
-            command = [*MANAGE, "serve", "--port", str(self.port)]
-            self.process = subprocess.Popen(command, env=self.env, stdout=log, stderr=log)
-        wait_for(lambda: "Crackline is at" in self.log.read_text() or self.process.poll() is not None)
-        if self.process.poll() is not None:
-            raise RuntimeError(self.log.read_text())
+        self.log.write_text("")
+        self.start()
         return self
 
     def __exit__(self, *error: object) -> None:
         self.process.send_signal(signal.SIGINT)
         self.process.wait(30)
+
+    def start(self, *arguments: str) -> None:
+        starts = self.log.read_text().count("Crackline is at")
+        self.process = self.spawn(*arguments or ("serve", "--port", str(self.port)))
+        wait_for(lambda: self.log.read_text().count("Crackline is at") > starts or self.process.poll() is not None)
+        if self.process.poll() is not None:
+            raise RuntimeError(self.log.read_text())
+
+    def spawn(self, *arguments: str) -> subprocess.Popen[bytes]:
+        with self.log.open("a") as log:
+            return subprocess.Popen([*MANAGE, *arguments], env=self.env, stdout=log, stderr=log)
 
     def command(self, *arguments: object) -> subprocess.CompletedProcess[str]:
         return subprocess.run([*MANAGE, *map(str, arguments)], env=self.env, capture_output=True, text=True)
@@ -78,6 +85,17 @@ class Server:
 
     def upload(self, name: str, content: bytes, **to: object) -> int:
         return int(self.api("POST", "photos/", files={"file": (name, content)}, data=to)["photo"]["id"])
+
+    def listed(self, path: str) -> list[Any]:
+        """All the pages of a list. The path must have a query."""
+        pages = [self.api("GET", f"{path}&page_size=1000")]
+        while pages[-1]["next"]:
+            pages.append(self.api("GET", f"{path}&page_size=1000&page={len(pages) + 1}"))
+        return [row for page in pages for row in page["results"]]
+
+    def new_survey(self) -> int:
+        road = {"network": 1, "kind": "road", "name": "Road", "length_m": 400, "width_m": 100}
+        return int(self.api("POST", "surveys/", json={"asset": self.api("POST", "assets/", json=road)["id"]})["id"])
 
     def results(self, photo: int) -> Any:
         def finished() -> Any:

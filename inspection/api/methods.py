@@ -22,7 +22,19 @@ class AnalysisSerializer(RecordSerializer):
     class Meta:
         model = Analysis
         fields = [
-            *("id", "photo", "method", "model_version", "counts", "state", "error", "queue", "device", "seconds"),
+            *(
+                "id",
+                "photo",
+                "method",
+                "model_version",
+                "counts",
+                "state",
+                "error",
+                "attempts",
+                "queue",
+                "device",
+                "seconds",
+            ),
             *("quality", "crack_count", "length_px", "queued_at", "finished_at"),
         ]
 

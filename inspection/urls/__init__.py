@@ -1,4 +1,3 @@
-from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
 from inspection.models import Asset, Network, Photo, Section, Survey
@@ -12,7 +11,6 @@ from inspection.views import (
     methods,
     models,
     overview,
-    people,
     photos,
     review,
     sections,

@@ -27,7 +27,7 @@ def of(network: Network) -> dict[str, Any]:
     lists: dict[str, QuerySet[Any]] = {
         "urgent": ranked(network.conditions.filter(tier=Tier.SAFETY)),
         "rated": rated_unsafe(network).defer("geometry"),
-        "worse": _worse(network),
+        "worse": got_worse(network),
         "unsigned": unsigned.select_related("asset"),
         "inspections": network.assets.filter(due_on__lt=soon).order_by("due_on").defer("geometry"),
         "works": network.work_orders.filter(done_on=None, due_on__lt=soon).select_related("section__asset"),
@@ -36,13 +36,13 @@ def of(network: Network) -> dict[str, Any]:
     return answers | {"photos": queue.waiting(network.photos.all()).count()}
 
 
-def _worse(network: Network) -> QuerySet[Condition]:
+def got_worse(network: Network) -> QuerySet[Condition]:
     rows = network.conditions.filter(WORSE).select_related("section", "survey__asset")
     return rows.order_by(F("fall").desc(nulls_last=True), "-growing", "pk")
 
 
 def worse(request: HttpRequest, pk: int) -> HttpResponse:
     network = find(request, Network, pk)
-    listed = WorseFilter(request.GET, _worse(network))
+    listed = WorseFilter(request.GET, got_worse(network))
     rows = Paginator(listed.qs, PER_PAGE).get_page(request.GET.get("page"))
     return page(request, "worse.html", network, filter=listed, rows=rows)

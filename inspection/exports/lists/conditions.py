@@ -158,7 +158,7 @@ QUANTITIES = Listing(
 )
 WORSE = Listing(
     _("Got worse"),
-    lambda scope: findings(WORSE_CHOICE.of(scope, answers._worse(scope.network))),
+    lambda scope: findings(WORSE_CHOICE.of(scope, answers.got_worse(scope.network))),
     [
         *common.whereabouts("condition."),
         Group(

@@ -10,7 +10,7 @@ from django.core.wsgi import get_wsgi_application
 from django.urls import reverse
 from filelock import Timeout
 
-from inspection import accounts
+from inspection import accounts, standard_files
 from inspection.jobs import processes
 
 
@@ -20,21 +20,23 @@ class Command(BaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--port", type=int, default=8000)
         parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: loopback)")
+        parser.add_argument("--web-only", action="store_true", help="leave the workers and the scheduler to `work`")
 
-    def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
+    def handle(self, *args: Any, host: str, port: int, web_only: bool, **options: Any) -> None:
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             signal.signal(number, signal.default_int_handler)
         try:
             with processes.server_lock():
-                self.serve(host, port)
+                self.serve(host, port, web_only)
         except Timeout:
             raise CommandError(f"Crackline is already running on {settings.DATA_DIR}.") from None
         except KeyboardInterrupt:
             pass
         self.stdout.write("Crackline has stopped.")
 
-    def serve(self, host: str, port: int) -> None:
+    def serve(self, host: str, port: int, web_only: bool) -> None:
         call_command("migrate", verbosity=0)
+        standard_files.fetch()
         for leftover in settings.FILE_UPLOAD_TEMP_DIR.iterdir():
             leftover.unlink()
         try:
@@ -58,5 +60,5 @@ class Command(BaseCommand):
         self.stdout.flush()
         reverse("home")  # loads every view, so that the collector need never walk the libraries' objects again
         gc.freeze()
-        with processes.running():
+        with processes.running([] if web_only else None):
             server.run()
