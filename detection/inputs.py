@@ -14,11 +14,11 @@ OUTPUT_PICTURES = (".mask.png", ".overlay.jpg")
 _LONGEST_STEM_BYTES = 220  # leaves room for a suffix within a file system's 255
 
 # What cameras, drones, editors and file managers leave beside photos.
-_SIDECAR_SUFFIXES = {
+SIDECAR_SUFFIXES = {
     *(".aae", ".bin", ".csv", ".db", ".dop", ".geojson", ".gpx", ".ini", ".jgw", ".json", ".kml", ".log", ".md"),
     *(".mrk", ".nav", ".obs", ".pgw", ".pp3", ".prj", ".srt", ".tfw", ".txt", ".xml", ".xmp", ".yaml", ".yml"),
 }
-_SYSTEM_FOLDERS = {"__MACOSX", "@eaDir", "$RECYCLE.BIN", "System Volume Information"}
+SYSTEM_FOLDERS = {"__MACOSX", "@eaDir", "$RECYCLE.BIN", "System Volume Information"}
 
 
 def gather(arguments: Iterable[Path], *, out: Path) -> tuple[list[Path], list[Refusal]]:
@@ -67,7 +67,7 @@ def _walk(top: Path, out: Path, refused: list[Refusal]) -> Iterator[Path]:
         subfolders[:] = sorted(
             name
             for name in subfolders
-            if not name.startswith(".") and name not in _SYSTEM_FOLDERS and Path(folder, name).resolve() != out
+            if not name.startswith(".") and name not in SYSTEM_FOLDERS and Path(folder, name).resolve() != out
         )
         siblings = set(names)
         paths = (Path(folder, name) for name in sorted(names) if not name.startswith("."))
@@ -83,7 +83,7 @@ def _is_earlier_output(path: Path, siblings: set[str]) -> bool:
 
 def _is_sidecar(path: Path) -> bool:
     """By its name, unless it turns out to be a photo."""
-    if path.suffix.lower() not in _SIDECAR_SUFFIXES:
+    if path.suffix.lower() not in SIDECAR_SUFFIXES:
         return False
     try:
         if path.is_file():

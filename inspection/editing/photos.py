@@ -87,7 +87,7 @@ def move(photos: QuerySet[Photo], survey: Survey | None, section: Section | None
         if survey:
             Survey.objects.filter(pk=survey.pk).update(matched_key=UNMATCHED_KEY, stale=True)
             if survey.asset.kind == Kind.BRIDGE:
-                leaving.filter(outline_by=None).update(outline=F("imaged"))
+                leaving.filter(outline_by=None).update(outline=None)
             sections = [section] if section else list(survey.asset.sections.all())
             for photo in (
                 leaving.filter(station_m=None)

@@ -21,8 +21,9 @@ def own_region(photo: Photo) -> Region:
     if photo.overlapping == Photo.Overlapping.OUT:
         return Polygon()
     region: Region = plane.frame(photo.size_px)
-    if photo.outline is not None:
-        region = plane.polygonal(region & polygon(photo.outline))
+    for outline in photo.imaged, photo.outline:
+        if outline is not None:
+            region = plane.polygonal(region & polygon(outline))
     if calibration := photo.calibration:
         if photo.spacing_m:
             region = _near_band(photo, calibration, region)

@@ -74,7 +74,7 @@ def settle(photo: Photo, tile: "Tile | None", to: Destination, told: Told, index
 def _adopt(photo: Photo, tile: "Tile") -> list[str]:
     if tile.imaged == []:
         raise ValidationError(_("This tile is all margin: it shows no surface."))
-    photo.imaged = photo.outline = tile.imaged
+    photo.imaged = tile.imaged
     fields = scales.if_usable(scales.from_mosaic, photo, tile.ground.to_mm) if tile.ground else {}
     if not (tile.ground and fields):
         return [_("Its coordinate system is missing or cannot be right, so it gives no scale.")] * tile.has_grid

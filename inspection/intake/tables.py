@@ -149,7 +149,8 @@ def read_table(content: bytes, *, names: Collection[str] = ()) -> Table:
 
 
 def as_text(content: bytes) -> str:
-    match = charset_normalizer.from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    readings = charset_normalizer.from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1)
+    match = min(readings, key=lambda each: "utf_8" not in each.could_be_from_charset, default=None)
     if match is None or "\0" in str(match):
         raise ValidationError(_("This is not a table that can be read. Save it as “CSV UTF-8” or .xlsx."))
     return str(match)

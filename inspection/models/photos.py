@@ -55,7 +55,7 @@ class Photo(Scaled):
 
     scale_points = models.JSONField(null=True)  # those that were clicked, where that is its source
     card = models.JSONField(null=True)  # a scale card in view: outline, matrix, uncertainty
-    imaged = models.JSONField(null=True)  # a mosaic tile's outline within its margins, and so its first `outline`
+    imaged = models.JSONField(null=True)  # a mosaic tile's outline within its margins
     outline = models.JSONField(null=True)  # of the pavement; nothing outside it counts
     outline_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")  # or else the road finder
 
@@ -159,7 +159,7 @@ class Photo(Scaled):
     @property
     def outline_needs_a_look(self) -> bool:
         """The road finder has cut off part of a photo that no forward-looking rig took."""
-        is_found = self.outline not in (None, self.imaged) and not (self.outline_by_id or self.spacing_m)
+        is_found = self.outline is not None and not (self.outline_by_id or self.spacing_m)
         return is_found and self.counted_share < 0.99
 
     def carried_numbers(self, what: str) -> list[int]:

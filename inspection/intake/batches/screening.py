@@ -13,7 +13,7 @@ Outcome = BatchFile.Outcome
 TABLES = {".csv", ".tsv", ".txt", ".xlsx", ".xls", ".gpx"}
 VIDEOS = {".mp4", ".mov", ".avi", ".mkv", ".m4v", ".mts", ".wmv", ".lrf", ".lrv", ".insv", ".360"}
 ARCHIVES = {".zip", ".7z", ".rar", ".tar", ".gz", ".tgz"}
-SIDECARS = (inputs._SIDECAR_SUFFIXES | {".ovr", ".pbk", ".thm"}) - TABLES
+SIDECARS = (inputs.SIDECAR_SUFFIXES | {".ovr", ".pbk", ".thm"}) - TABLES
 
 
 def suffix(path: str) -> str:
@@ -23,7 +23,7 @@ def suffix(path: str) -> str:
 def screen(path: str, size_bytes: int) -> tuple[Outcome, str]:
     parts = path.split("/")
     is_hidden = any(part != ".." and part.startswith((".", "~$")) for part in parts)
-    if is_hidden or not inputs._SYSTEM_FOLDERS.isdisjoint(parts):
+    if is_hidden or not inputs.SYSTEM_FOLDERS.isdisjoint(parts):
         return Outcome.IGNORED, _("A hidden file, left by the computer that it came from.")
     if suffix(path) in SIDECARS:
         return Outcome.IGNORED, _("Not a photo, a manifest or a track.")

@@ -87,3 +87,8 @@ def test_the_limits_refuse(monkeypatch):
         read_table(CLEAN.encode())
     with pytest.raises(ValidationError, match="unpacks to over 1 MB"):
         read_table(file.getvalue())
+
+
+@pytest.mark.parametrize("text", ["file,offset\na.jpg,−1.5\n", "name\nBrücke\n", "name\n桥\n", "a;b\n1\u00a0200;ü\n"])
+def test_what_is_valid_utf_8_is_read_as_that(text):
+    assert tables.as_text(text.encode()) == text
