@@ -121,13 +121,13 @@ def hand_in(server: Server, photos: list[Path]) -> Outcome:
     return Outcome(sent, originals(server), surveys, cuts, size, link.bytes_sent, seconds)
 
 
-def seconds_to_advice(server: Server, photo: Path) -> float:
+def seconds_to_advice(server: Server, first: Path, photo: Path) -> float:
     """From choosing a photo to reading what is wrong with it, once the workers have loaded their model."""
     blurred = photo.with_name("blurred.jpg")
     blurred.write_bytes(to_jpeg(cv2.blur(np.asarray(cv2.imread(str(photo))), (25, 25)).astype(np.uint8)))
     with phone(server.url) as page:
         open_section(server, page)
-        page.set_input_files("#choose", photo)
+        page.set_input_files("#choose", first)
         expect(page.locator(".advice .callout")).to_have_count(1, timeout=PATIENCE_MS)
         started = time.monotonic()
         page.set_input_files("#choose", blurred)
@@ -148,7 +148,7 @@ def main() -> None:
         print(f"held: {len(got.held)} in {got.surveys} survey; each once and byte for byte: {got.held == got.sent}")
         print(f"sent beyond the photos' own bytes: {got.link_bytes / got.photo_bytes - 1:.1%}", flush=True)
         with Server(Path(second)) as server:
-            print(f"from choosing a photo to its advice: {seconds_to_advice(server, photos[0]):.1f} s")
+            print(f"from choosing a photo to its advice: {seconds_to_advice(server, *photos[:2]):.1f} s")
     raise SystemExit(got.held != got.sent)
 
 

@@ -132,7 +132,7 @@ class Uploads(VisibleViewSet):
         transfer.cancel(self.get_object())
         return Response(status=status.HTTP_204_NO_CONTENT)
 
-    def options(self, request: Request, *args: Any, **kwargs: Any) -> Response:
+    def options(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Response:
         offer = {"Tus-Extension": "creation,termination,expiration", "Tus-Max-Size": str(transfer.MAX_ARCHIVE_BYTES)}
         return Response(status=status.HTTP_204_NO_CONTENT, headers=offer)
 
