@@ -52,6 +52,26 @@ def request(photos: QuerySet[Photo], method: str, *, urgency: int = Job.ASKED) -
     return count
 
 
+def switch(photo: Photo, analysis: Analysis) -> None:
+    """In a transaction: the photo counts this stored run from now on. Its decisions carry over as lines."""
+    this = Photo.objects.filter(pk=photo.pk)
+    if photo.analysis_id:
+        reviews = list(photo.reviews.filter(ended=None).order_by("number"))
+        for number, review in enumerate(reviews, start=analysis.crack_count + 1):
+            review.number = number
+        photo.reviews.bulk_update(reviews, ["number"])
+        this.update(step=photo.step + 1, undo_floor=photo.step)
+    this.update(analysis=analysis)
+
+
+def has_judged_net(photo: Photo) -> bool:
+    return photo.reviews.filter(ended=None).exclude(judged_rank=None, distress="", state="").exclude(net=None).exists()
+
+
+def has_overruled_growth(photo: Photo) -> bool:
+    return photo.overrulings.filter(analysis=photo.analysis).exists()
+
+
 def retry(photo: Photo) -> None:
     with transaction.atomic():
         failed = Photo.objects.filter(pk=photo.pk, gap=Gap.FAILED).exclude(survey__is_signed=True)

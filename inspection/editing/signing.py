@@ -27,6 +27,7 @@ from inspection.models import (
     WorkOrder,
 )
 from inspection.models.analyses import SECOND_OPINION
+from inspection.models.schedules import Rerun
 from inspection.models.surveys import SAME_VISIT
 
 SIGNED_FIGURES = (
@@ -45,6 +46,7 @@ def check_open(**which: Any) -> None:
 def unsettled(survey: Survey) -> str:
     """What the workers have still to do, on which the figures or the order of review depend."""
     jobs = Analysis.objects.filter(photo__survey=survey, state__in=Job.UNFINISHED)
+    jobs = jobs.filter(urgency__lt=Rerun.URGENCY)  # a schedule's result that comes too late becomes an offer
     if jobs.filter(counts=True).exists() or jobs.filter(method="road").exists():
         return _("Photos are still being analysed.")
     if jobs.filter(method=SECOND_OPINION, photo__reviewed="").exists():

@@ -17,6 +17,8 @@ from inspection.editing.drawing import trace_fields
 from inspection.jobs import leases
 from inspection.models import Analysis, Crack, Job, Kind, Network, Photo
 from inspection.models.analyses import SECOND_OPINION
+from inspection.models.schedules import Rerun
+from inspection.schedules import offers, reports
 
 
 def store(
@@ -43,7 +45,7 @@ def store(
             fields = {} if photo.mm_per_px else scales.if_usable(scales.from_card, photo)
             Photo.objects.filter(pk=photo.pk).update(card=card, **fields)
         if analysis.counts:
-            _adopt(photo, analysis, len(cracks))
+            _adopt(photo, analysis)
         if analysis.counts or analysis.method == SECOND_OPINION:
             grading.mark_stale(Photo.objects.filter(pk=photo.pk))
         growth.run_ended(analysis)
@@ -62,21 +64,33 @@ def store_outline(analysis: Analysis, outline: list[list[float]], **facts: Any) 
         Network.changed(analysis.photo.network_id)
 
 
-def _adopt(photo: Photo, analysis: Analysis, crack_count: int) -> None:
-    """A reviewed photo keeps its run, as does one with a judged net. On any other, decisions carry over as lines."""
-    judged = photo.reviews.filter(ended=None).exclude(judged_rank=None, distress="", state="")
-    if judged.exclude(net=None).exists() or photo.reviewed or photo.is_frozen or (photo.analysis_id or 0) > analysis.pk:
+def _adopt(photo: Photo, analysis: Analysis) -> None:
+    """A photo that keeps its run gets an offer instead, if the new one shows a severe crack."""
+    if photo.analysis is None:
+        if not photo.is_frozen:
+            runs.switch(photo, analysis)
+            if photo.network.second_opinion:
+                runs.request(Photo.objects.filter(pk=photo.pk), SECOND_OPINION, urgency=Job.SPARE)
         return
-    this = Photo.objects.filter(pk=photo.pk)
-    if photo.analysis_id:
-        reviews = list(photo.reviews.filter(ended=None).order_by("number"))
-        for number, review in enumerate(reviews, start=crack_count + 1):
-            review.number = number
-        photo.reviews.bulk_update(reviews, ["number"])
-        this.update(step=photo.step + 1, undo_floor=photo.step)
-    this.update(analysis=analysis)
-    if photo.network.second_opinion and not photo.analysis_id:
-        runs.request(this, SECOND_OPINION, urgency=Job.SPARE)
+    if photo.analysis.pk > analysis.pk:
+        return
+    analysis = Analysis.objects.get(pk=analysis.pk)
+    run_id = Rerun.objects.filter(analysis=analysis).values_list("run", flat=True).first()
+    is_decided = photo.reviewed or photo.is_frozen or runs.has_judged_net(photo)
+    if is_decided or (run_id and (runs.has_overruled_growth(photo) or _is_same_model(analysis, photo.analysis))):
+        offers.make(photo, analysis, run_id)
+        if run_id:
+            reports.note_kept(run_id)
+        return
+    if run_id:
+        reports.note_adopted(run_id, photo)
+    offers.overtake(photo)
+    runs.switch(photo, analysis)
+
+
+def _is_same_model(new: Analysis, old: Analysis) -> bool:
+    """Histories tell models apart by version, so a difference under one version would pass for deterioration."""
+    return (new.method, new.model_version) == (old.method, old.model_version) and new.filter_id in (None, old.filter_id)
 
 
 def _summary(findings: Findings) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from detection.methods import cuda
 from inspection import notices
 from inspection.celery import app
 from inspection.jobs import runner, workers
+from inspection.schedules import ticks
 
 LONGEST_JOB_SECONDS = 15 * 60
 LONGEST_TRAINING_SECONDS = 3 * 3600
@@ -26,6 +27,7 @@ def work(queue: str) -> None:
 @app.task(name="sweep")
 def sweep() -> None:
     runner.sweep()
+    ticks.tick()
 
 
 @app.task(name="notify")

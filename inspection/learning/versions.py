@@ -41,7 +41,7 @@ def start(network: Network, method: str, *, by: User | None, seed: int = 0, minu
 
 
 def promote(version: ModelVersion, *, by: User) -> None:
-    """Runs that are asked for from now on use it. Earlier results stay as they are."""
+    """Runs that are asked for from now on use it. A schedule that waits for new models sees it at its next tick."""
     if version.state != Job.State.DONE:
         raise ValidationError(_("This version has not finished training."))
     if version.method == FILTER and not version.trial["helps"]:

@@ -17,6 +17,7 @@ from inspection.jobs import workers
 from inspection.learning import versions
 from inspection.models import Job, ModelVersion, Network, Photo, Role
 from inspection.models.learning import FILTER, TRAINABLE
+from inspection.schedules import steering
 from inspection.views.pages import cleaned, errors_as_messages, page
 from inspection.wording.methods import JOBS, TITLES, compared
 
@@ -70,7 +71,8 @@ def _act(request: HttpRequest, network: Network) -> HttpResponse:
             versions.start(network, method, by=user_of(request))
         else:
             Network.objects.filter(pk=network.pk).update(**cleaned(MethodsForm(request.POST)))
-            messages.success(request, _("Saved. It holds for photos that are uploaded or run again from now on."))
+            network.refresh_from_db()
+            _say(request, _("Saved. It holds from now on."), network, network.method)
     return redirect("models", network.pk)
 
 
@@ -80,12 +82,23 @@ def version(request: HttpRequest, pk: int) -> HttpResponse:
     with errors_as_messages(request):
         if action == "promote":
             versions.promote(trained, by=user_of(request))
-            messages.success(request, _("In use from now on. Stored results stay until their method is run again."))
+            _say(request, _("In use from now on."), trained.network, trained.method)
         elif action == "roll-back":
             versions.roll_back(trained)
-            messages.success(request, _("Rolled back."))
+            _say(request, _("Rolled back."), trained.network, trained.method)
         elif action == "discard":
             versions.discard(trained)
         else:
             return HttpResponseBadRequest()
     return redirect("models", trained.network_id)
+
+
+def _say(request: HttpRequest, done: str, network: Network, method: str) -> None:
+    if schedule := steering.starts_on_change(network, network.method if method == FILTER else method):
+        sequel = _(
+            "The schedule “%(name)s” now analyses stored photos that the model has not seen: follow it under "
+            "Schedules. Signed surveys and reviewed photos keep their figures."
+        ) % {"name": schedule}
+    else:
+        sequel = _("No schedule waits for this method, so stored results stay until it is run again.")
+    messages.success(request, f"{done} {sequel}")

@@ -23,7 +23,7 @@ PARTS = (
         },
     ),
     (_("Unfiled"), {"tray": _("Unfiled")}),
-    (_("Models"), {"models": _("Models")}),
+    (_("Models"), {"models": _("Models"), "schedules": _("Schedules")}),
 )
 
 
