@@ -5,6 +5,7 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
 from inspection import units
+from inspection.trail import actors
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -28,6 +29,16 @@ def content_security_policy(get_response: Handler) -> Handler:
 def preferred_units(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
         with units.using(us=getattr(request.user, "units", "") == "us"):
+            return get_response(request)
+
+    return middleware
+
+
+def audit_trail(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        via = "api" if "Authorization" in request.headers and request.path_info.startswith("/api/") else "page"
+        actor = actors.Actor(via, lambda: request.user)
+        with actors.acting(None if request.method in ("GET", "HEAD", "OPTIONS") else actor):
             return get_response(request)
 
     return middleware

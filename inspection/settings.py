@@ -1,5 +1,6 @@
 """Settings. Each one that an operator may change is a CRACKLINE_* variable, listed in docs/operating.md."""
 
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
@@ -33,12 +34,20 @@ SECRET_KEY = env.str("SECRET_KEY", default="") or data_folder.secret_key(DATA_DI
 DEBUG = env.bool("DEBUG", default=False)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("ALLOWED_HOSTS", default=[])]
 BEHIND_HTTPS = env.bool("HTTPS", default=False)
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = BEHIND_HTTPS
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = BEHIND_HTTPS
+SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+SECURE_HSTS_SECONDS = 180 * 86_400 if BEHIND_HTTPS else 0
+SILENCED_SYSTEM_CHECKS = [
+    "security.W005",  # HSTS for subdomains: they are other services, which may have no HTTPS
+    "security.W021",  # HSTS preloading: it binds the whole domain for years, which is for its owner to decide
+    "axes.W006",  # lockout by address: behind a proxy or an office's router, everyone has the same one
+]
 SESSION_COOKIE_NAME = "crackline_session"
 CSRF_COOKIE_NAME = "crackline_csrf"
 
 INSTALLED_APPS = [
     "inspection",
+    "axes",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.messages",
@@ -64,6 +73,8 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "inspection.middleware.preferred_units",
+    "inspection.middleware.audit_trail",
+    "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "inspection.urls"
 TEMPLATES = [
@@ -133,6 +144,16 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("MinimumLength", "CommonPassword", "NumericPassword")
 ]
+PASSWORD_BACKEND = "django.contrib.auth.backends.ModelBackend"
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", PASSWORD_BACKEND]
+AXES_LOCKOUT_PARAMETERS = ["username"]
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_RESET_ON_SUCCESS = True
+AXES_LOCKOUT_CALLABLE = "inspection.views.signing_in.locked_out"
+AXES_DISABLE_ACCESS_LOG = True
+AXES_ENABLE_ADMIN = AXES_VERBOSE = False
 LOGIN_URL = "sign-in"
 LOGIN_REDIRECT_URL = "home"
 LOGOUT_REDIRECT_URL = "sign-in"
@@ -198,6 +219,9 @@ SPECTACULAR_SETTINGS = {
         "JobStateEnum": "inspection.models.Job.State",
         "AssetKindEnum": "inspection.models.Kind",
         "DefectKindEnum": "inspection.models.Defect.Kind",
+        "DeletionStateEnum": "inspection.models.trail.Deletion.State",
+        "DeletionKindEnum": "inspection.models.trail.Deletion.Kind",
+        "TrailActionEnum": "inspection.models.trail.Entry.Action",
         "EdgesEnum": "inspection.models.Review.State",
     },
     "SWAGGER_UI_DIST": "SIDECAR",
@@ -218,6 +242,7 @@ LOGGING = {
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": env.str("LOG_FORMAT", default="plain")}},
     "root": {"handlers": ["console"], "level": env.str("LOG_LEVEL", default="WARNING")},
     "loggers": {
+        "axes": {"level": "ERROR"},  # its warnings name no account; the audit trail does
         "django.request": {"level": "ERROR"},
         "waitress.queue": {"level": "ERROR"},
         "celery.worker.strategy": {"level": "ERROR"},

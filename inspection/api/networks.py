@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
 from knox.models import AuthToken
@@ -10,7 +11,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from inspection import accounts
+from inspection import accounts, letters
 from inspection.access import require, require_administrator, user_of
 from inspection.api.base import OfNetworkFilter, RecordSerializer, RecordViewSet, VisibleKey, VisibleViewSet
 from inspection.grading.years import by_year
@@ -73,9 +74,27 @@ class MemberSerializer(serializers.Serializer):
     username = serializers.CharField(source="user.username", max_length=150, validators=[User.username_validator])
     role = serializers.ChoiceField(Role.choices)
     invitation = serializers.CharField(read_only=True, allow_null=True, help_text="A new account's link, given once.")
+    email = serializers.EmailField(
+        write_only=True, required=False, help_text="Where to send that link. It is not kept."
+    )
+    mail_error = serializers.CharField(read_only=True, allow_null=True, help_text="Why that e-mail was not sent.")
 
 
-class Members(VisibleViewSet, mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet):
+class ForRole(VisibleViewSet, viewsets.ReadOnlyModelViewSet):
+    """Even reading needs the `write_role`."""
+
+    def filter_queryset(self, records: Any) -> QuerySet[Any]:
+        listed = records.open_to(self.request.user, self.write_role) if self.action == "list" else records
+        return super().filter_queryset(listed)
+
+    def check_object_permissions(self, request: Request, record: Any) -> None:
+        if record.network_id:
+            require(request, record, self.write_role)
+        else:
+            require_administrator(request)
+
+
+class Members(mixins.DestroyModelMixin, ForRole):
     """Of the networks that you manage."""
 
     queryset = Membership.objects.select_related("user").order_by("pk")
@@ -83,23 +102,19 @@ class Members(VisibleViewSet, mixins.DestroyModelMixin, viewsets.ReadOnlyModelVi
     filterset_class = OfNetworkFilter
     write_role = Role.MANAGER
 
-    def filter_queryset(self, members: QuerySet[Any]) -> QuerySet[Any]:
-        if self.action == "list" and not self.request.user.is_superuser:
-            managed = Membership.objects.filter(user=user_of(self.request), role=Role.MANAGER)
-            members = members.filter(network__in=managed.values("network"))
-        return super().filter_queryset(members)
-
-    def check_object_permissions(self, request: Request, record: Any) -> None:
-        require(request, record, Role.MANAGER)
-
     def create(self, request: Request) -> Response:
         """Add someone, or change their role. A new username gets an account."""
         given = self.given(MemberSerializer)
         network, name = given["network"], given["user"]["username"]
         require(request, network, Role.MANAGER)
         invited = accounts.set_role(network, username=name, role=given["role"], by=user_of(request))
-        link = invited and request.build_absolute_uri(accounts.invitation_path(invited))
+        link = invited and letters.link(request, accounts.invitation_path(invited))
         member = MemberSerializer(network.memberships.get(user__username__iexact=name)).data
+        try:
+            if address := given.get("email"):
+                letters.invite(address, invited, link, network=network, by=user_of(request))
+        except ValidationError as error:
+            member["mail_error"] = " ".join(error.messages)
         return Response(member | {"invitation": link}, status.HTTP_201_CREATED)
 
     def perform_destroy(self, instance: Membership) -> None:

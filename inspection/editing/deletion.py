@@ -1,73 +1,60 @@
 """Deleting records. Rows go before files, and in small steps, so that no transaction is long."""
 
-from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
-from django.utils.translation import gettext as _
 
 from inspection import grading, model_files, photo_files
 from inspection.editing.placing import UNPLACED
 from inspection.editing.signing import check_open
-from inspection.models import Asset, DemoSite, Network, Photo, Revision, Section, Survey, WorkOrder
+from inspection.models import Asset, DemoSite, Network, Photo, Section, Survey
 from inspection.models.reports import Report
+from inspection.models.trail import Deletion, Entry
+from inspection.trail import actors, recording
+from inspection.undo import purging, removing
 
 STEP = 20
 
 
-def photos_of(record: Network | Asset | Section | Survey) -> QuerySet[Photo]:
-    return Photo.objects.filter(survey__asset=record) if isinstance(record, Asset) else record.photos.all()
-
-
-def _surveys_of(record: Asset | Section | Survey) -> QuerySet[Survey]:
-    if isinstance(record, Section):
-        return Survey.objects.filter(conditions__section=record)
-    return record.surveys.all() if isinstance(record, Asset) else Survey.objects.filter(pk=record.pk)
-
-
-def _works_of(record: Asset | Section) -> QuerySet[WorkOrder]:
-    return record.work_orders.all() if isinstance(record, Section) else WorkOrder.objects.filter(section__asset=record)
-
-
-def _reports_of(record: Network | Asset | Section | Survey) -> QuerySet[Report]:
-    if isinstance(record, Network):
-        return Report.objects.filter(survey__asset__network=record)
-    return (
-        Report.objects.none() if isinstance(record, Section) else Report.objects.filter(survey__in=_surveys_of(record))
-    )
-
-
-def delete(record: Network | Asset | Section | Survey | Photo) -> None:
-    """A section's photos stay in their surveys. With any other record, its photos go too."""
-    network_id = record.owner.pk
+def delete(record: Network | Asset | Section | Survey | Photo) -> Deletion | None:
+    """An asset or a survey is kept, and its deletion returned. A section's photos stay in their surveys."""
+    if isinstance(record, Asset | Survey):
+        return removing.remove(record)
     if isinstance(record, Photo):
         delete_photos(Photo.objects.filter(pk=record.pk))
-        return
-    if isinstance(record, Network):
-        DemoSite.objects.filter(section__asset__network=record).delete()
-        Survey.objects.filter(asset__network=record).update(is_signed=False)
-    elif Revision.objects.filter(survey__in=_surveys_of(record)).exists():
-        raise ValidationError(_("Signed figures rest on this, so it cannot be deleted."))
-    elif not isinstance(record, Survey) and _works_of(record).exists():
-        raise ValidationError(_("This has work orders. Delete them first."))
+    elif isinstance(record, Section):
+        _delete_section(record)
+    else:
+        _delete_network(record)
+    return None
 
-    photos = photos_of(record)
-    if not isinstance(record, Section):
-        delete_photos(photos)
+
+def _delete_section(section: Section) -> None:
     with transaction.atomic():
-        if isinstance(record, Section):
-            grading.mark_stale(photos)
-            photos.update(section=None, **UNPLACED)
-        folders = [photo.folder for photo in photos.all()] + [report.folder for report in _reports_of(record)]
-        versions = list(record.model_versions.all()) if isinstance(record, Network) else []
-        record.delete()
-        if isinstance(record, Section | Survey):
-            grading.summarise_asset(record.asset)
-        Network.changed(network_id)
+        removing.check_deletable(section)
+        grading.mark_stale(section.photos.all())
+        section.photos.update(section=None, **UNPLACED)
+        section.delete()
+        grading.summarise_asset(section.asset)
+    grading.catch_up(section.asset.network_id)
+
+
+def _delete_network(network: Network) -> None:
+    recording.note(Entry.Action.DELETED, network)
+    with actors.unrecorded():
+        DemoSite.objects.filter(section__asset__network=network).delete()
+        Survey.objects.filter(asset__network=network).update(is_signed=False)
+        delete_photos(network.photos.all())
+        for deletion in network.deletions.all():
+            purging.purge(deletion)
+        with transaction.atomic():
+            reports = Report.objects.filter(survey__asset__network=network)
+            folders = [photo.folder for photo in network.photos.all()] + [report.folder for report in reports]
+            versions = list(network.model_versions.all())
+            network.delete()
     for folder in folders:
         photo_files.delete_folder(folder)
     for version in versions:
         model_files.delete(version)
-    grading.catch_up(network_id)
 
 
 def delete_photos(photos: QuerySet[Photo]) -> None:

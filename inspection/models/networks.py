@@ -2,21 +2,31 @@
 
 from typing import ClassVar, Self, TypeVar
 
-from django.contrib.auth.models import AbstractUser, AnonymousUser
+from django.contrib.auth.models import AbstractUser, AnonymousUser, UserManager
 from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from detection import methods
+from inspection.trail.bases import Recorded, RecordedQuerySet
 
 
-class User(AbstractUser):
+class RecordedUsers(UserManager["User"]):
+    use_in_migrations = False
+
+    def get_queryset(self) -> models.QuerySet["User"]:
+        return RecordedQuerySet(self.model, using=self._db)
+
+
+class User(Recorded, AbstractUser):
     class Units(models.TextChoices):
         METRIC = "metric", _("Metric: metres and millimetres")
         US = "us", _("US: feet and inches")
 
     units = models.CharField(_("units"), max_length=6, choices=Units, default=Units.METRIC)
     wants_mail = models.BooleanField(_("e-mail me new urgent findings and overdue inspections"), default=False)
+
+    objects: ClassVar[RecordedUsers] = RecordedUsers()
 
 
 class Notice(models.Model):
@@ -44,7 +54,7 @@ class Role(models.IntegerChoices):
 Row = TypeVar("Row", bound="InNetwork")
 
 
-class VisibleQuerySet(models.QuerySet[Row]):
+class VisibleQuerySet(RecordedQuerySet[Row]):
     def visible_to(self, user: User | AnonymousUser) -> Self:
         """An administrator sees every network, anyone else those they are a member of."""
         if not user.is_authenticated:
@@ -54,8 +64,15 @@ class VisibleQuerySet(models.QuerySet[Row]):
         joined = Membership.objects.filter(user=user).values("network")
         return self.filter(**{f"{self.model.network_path}__in": joined})
 
+    def open_to(self, user: User | AnonymousUser, role: Role) -> Self:
+        """Of the networks in which the user has at least this role."""
+        if user.is_superuser:
+            return self.all()
+        joined = Membership.objects.filter(user=user.pk, role__gte=role).values("network")
+        return self.filter(**{f"{self.model.network_path}__in": joined})
 
-class InNetwork(models.Model):
+
+class InNetwork(Recorded):
     """A record that is seen by the members of one network."""
 
     network_path: ClassVar[str] = "network"

@@ -1,16 +1,25 @@
+import django_filters as filters
 from django.contrib import messages
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from inspection.access import find
 from inspection.demo import network as demo
 from inspection.editing import deletion
 from inspection.models import Asset, Network, Photo, Role, Section, Survey
+from inspection.models.trail import KEPT_FOR, Deletion
+from inspection.undo import removing, restoring
 from inspection.views.pages import errors_as_messages, page
 
 Deletable = Network | Asset | Section | Survey | Photo
+
+
+class DeletionFilter(filters.FilterSet):
+    q = filters.CharFilter("name", "icontains", label=gettext_lazy("Name"))
 
 
 def confirm(request: HttpRequest, pk: int, model: type[Deletable]) -> HttpResponse:
@@ -18,11 +27,12 @@ def confirm(request: HttpRequest, pk: int, model: type[Deletable]) -> HttpRespon
     if request.method == "POST":
         parent = _parent(record)
         with errors_as_messages(request):
-            deletion.delete(record)
+            if kept := deletion.delete(record):
+                return redirect(kept)
             messages.success(request, _("“%(name)s” was deleted.") % {"name": record})
             return redirect(parent)
         return redirect(record)
-    photo_count = 0 if isinstance(record, Photo | Section) else deletion.photos_of(record).count()
+    photo_count = 0 if isinstance(record, Photo | Section) else removing.photos_of(record).count()
     return page(
         request,
         "delete.html",
@@ -31,12 +41,29 @@ def confirm(request: HttpRequest, pk: int, model: type[Deletable]) -> HttpRespon
         photo_count=photo_count,
         real_count=demo.real_photos(record).count() if isinstance(record, Network) and record.is_demo else 0,
         is_section=model is Section,
+        kept_days=KEPT_FOR.days if model in (Asset, Survey) else 0,
     )
+
+
+def listing(request: HttpRequest, pk: int) -> HttpResponse:
+    network = find(request, Network, pk, Role.ENGINEER)
+    listed = DeletionFilter(request.GET, network.deletions.exclude(state=Deletion.State.PURGING))
+    shown = Paginator(listed.qs, 50).get_page(request.GET.get("page"))
+    return page(request, "deletion_list.html", network, filter=listed, deletions=shown, kept_days=KEPT_FOR.days)
+
+
+def detail(request: HttpRequest, pk: int) -> HttpResponse:
+    kept = find(request, Deletion, pk, Role.ENGINEER)
+    if request.method == "POST":
+        with errors_as_messages(request):
+            record = restoring.undo(kept)
+            messages.success(request, _("“%(name)s” is back.") % {"name": kept})
+            return redirect(record)
+        return redirect("deletions", kept.network_id)
+    return page(request, "deletion.html", kept.network, deletion=kept)
 
 
 def _parent(record: Deletable) -> str:
     if isinstance(record, Photo):
         return record.survey.get_absolute_url() if record.survey else reverse("tray", args=[record.network_id])
-    if isinstance(record, Section | Survey):
-        return record.asset.get_absolute_url()
-    return reverse("assets", args=[record.network_id]) if isinstance(record, Asset) else reverse("home")
+    return record.asset.get_absolute_url() if isinstance(record, Section) else reverse("home")

@@ -6,9 +6,10 @@ from django.contrib.auth import login
 from django.contrib.auth import views as auth
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.messages.views import SuccessMessageMixin
+from django.core.paginator import Paginator
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse, reverse_lazy
 from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext as _
@@ -17,19 +18,13 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 from knox.models import AuthToken
 
-from inspection import accounts
+from inspection import accounts, letters
 from inspection.access import find, require_administrator, user_of
 from inspection.demo import network as demo
-from inspection.forms.people import FirstAccountForm, MemberForm, NetworkForm, PreferencesForm
+from inspection.forms.people import AccountFilter, FirstAccountForm, MemberForm, NetworkForm, PreferencesForm
 from inspection.models import Membership, Network, Role, User
+from inspection.trail import actors
 from inspection.views.pages import cleaned, errors_as_messages, form_page, page, posted
-
-sign_in = auth.LoginView.as_view(
-    template_name="sign_in.html", extra_context={"has_accounts": lambda: User.objects.filter(is_active=True).exists()}
-)
-invitation = auth.PasswordResetConfirmView.as_view(
-    template_name="invitation.html", post_reset_login=True, success_url=reverse_lazy("home")
-)
 
 
 class ChangePassword(SuccessMessageMixin, auth.PasswordChangeView):
@@ -52,9 +47,10 @@ def first_account(request: HttpRequest, token: str) -> HttpResponse:
         if not form.is_valid():
             return render(request, "first_account.html", {"form": form})
         form.instance.is_superuser = True
-        user = form.save()
-        network = accounts.found(Network(name=form.cleaned_data["network"]), by=user)
-    login(request, user)
+        with actors.by_link_holder(form.instance):
+            user = form.save()
+            network = accounts.found(Network(name=form.cleaned_data["network"]), by=user)
+    login(request, user, settings.PASSWORD_BACKEND)
     return redirect(network)
 
 
@@ -95,14 +91,19 @@ def add_network(request: HttpRequest) -> HttpResponse:
 @never_cache
 def network_settings(request: HttpRequest, pk: int) -> HttpResponse:
     network = find(request, Network, pk, Role.MANAGER)
-    action, invited = request.POST.get("action"), None
+    action, invited, link = request.POST.get("action"), None, None
     form = NetworkForm(request.POST if action == "rename" else None, instance=Network.objects.get(pk=pk))
     if form.is_valid():
         form.save()
         return redirect("network", pk)
     if action == "member":
         with errors_as_messages(request):
-            invited = accounts.set_role(network, by=user_of(request), **cleaned(MemberForm(request.POST)))
+            given = cleaned(MemberForm(request.POST))
+            invited = accounts.set_role(network, username=given["username"], role=given["role"], by=user_of(request))
+            link = invited and letters.link(request, accounts.invitation_path(invited))
+            if address := given.get("email"):
+                letters.invite(address, invited, link, network=network, by=user_of(request))
+                messages.success(request, _("The invitation was sent to %(address)s.") % {"address": address})
     return page(
         request,
         "network.html",
@@ -111,7 +112,7 @@ def network_settings(request: HttpRequest, pk: int) -> HttpResponse:
         member_form=MemberForm(),
         members=network.memberships.select_related("user").order_by("-role", "user__username"),
         invited=invited,
-        link=invited and request.build_absolute_uri(accounts.invitation_path(invited)),
+        link=link,
     )
 
 
@@ -121,6 +122,27 @@ def remove_member(request: HttpRequest, pk: int) -> HttpResponse:
     with errors_as_messages(request):
         accounts.remove(membership, by=user_of(request))
     return redirect("network", membership.network_id)
+
+
+@never_cache
+def all_accounts(request: HttpRequest) -> HttpResponse:
+    require_administrator(request)
+    person = link = None
+    if request.method == "POST":
+        person, action = get_object_or_404(User, username=request.POST.get("username", "")), request.POST.get("action")
+        with errors_as_messages(request):
+            if action == "deactivate":
+                accounts.deactivate(person, by=user_of(request))
+            elif action == "unlock":
+                accounts.unlock(person)
+            elif action == "activate":
+                accounts.activate(person)
+            if action in ("link", "activate"):
+                link = letters.link(request, accounts.reset_path(person, by=user_of(request)))
+    listed = AccountFilter(request.GET, User.objects.order_by("-is_active", "username"))
+    people = Paginator(listed.qs.prefetch_related("memberships__network"), 50).get_page(request.GET.get("page"))
+    context = {"filter": listed, "people": people, "locked": accounts.locked_names(), "invited": person, "link": link}
+    return page(request, "accounts.html", None, form=listed.form, **context)  # a page with a form is not refreshed
 
 
 @require_POST

@@ -13,6 +13,7 @@ from inspection.exports.report import asking, writing
 from inspection.jobs import leases
 from inspection.models import Asset, Job, Network, Photo, Role
 from inspection.models.reports import Report
+from inspection.undo import purging
 
 
 @pytest.fixture
@@ -118,13 +119,14 @@ def test_only_the_latest_in_each_system_of_units_is_kept(make, survey):
 @pytest.mark.parametrize("owner", [lambda survey: survey, lambda survey: survey.asset, lambda survey: survey.owner])
 def test_its_file_goes_with_its_survey(survey, theirs, owner):
     report, other = written(survey), written(theirs.survey())
-    deletion.delete(owner(survey))
+    if kept := deletion.delete(owner(survey)):
+        purging.purge(kept)
     assert not default_storage.exists(report.folder) and other.has_file
 
 
 def test_a_survey_deleted_while_its_report_is_set_leaves_no_file(survey, monkeypatch):
     report = asking.ask(survey, "metric")
-    monkeypatch.setattr(writing.Press, "pdf", lambda *arguments: deletion.delete(survey) or b"%PDF")
+    monkeypatch.setattr(writing.Press, "pdf", lambda *arguments: deletion.delete(survey) and b"%PDF")
     assert leases.take(report)
     writing.run(report)
     assert not default_storage.exists(report.folder)
