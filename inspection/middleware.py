@@ -1,4 +1,6 @@
+from base64 import b64encode
 from collections.abc import Callable
+from hashlib import sha256
 from urllib.parse import urlsplit
 
 from django.conf import settings
@@ -9,18 +11,26 @@ from inspection.trail import actors
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
+# OpenSeadragon adds this one style element, which is allowed by its hash.
+VIEWER_STYLE = b"@media (hover: none) {    .openseadragon-canvas:focus {        outline: none !important;    }}"
+# Swagger UI's page has a style element, and the methods page gives its pictures their shape in an attribute.
+STYLED_INLINE = {"api-docs", "methods"}
+
 
 def content_security_policy(get_response: Handler) -> Handler:
     tiles = urlsplit(settings.TILE_URL.replace("{s}", "*"))
     tile_host = f"{tiles.scheme}://{tiles.netloc}" if tiles.netloc else ""
+    viewer_style = f"'sha256-{b64encode(sha256(VIEWER_STYLE).digest()).decode()}'"
     policy = (
-        f"default-src 'self'; img-src 'self' data: {tile_host}; style-src 'self' 'unsafe-inline'; "
+        f"default-src 'self'; img-src 'self' data: {tile_host}; "
         "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
     )
 
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
-        response["Content-Security-Policy"] = policy
+        route = request.resolver_match and request.resolver_match.url_name
+        styles = "'unsafe-inline'" if route in STYLED_INLINE else viewer_style
+        response["Content-Security-Policy"] = f"{policy}; style-src 'self' {styles}"
         return response
 
     return middleware

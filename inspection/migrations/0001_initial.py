@@ -1,5 +1,5 @@
-import django.contrib.auth.models
 import django.contrib.auth.validators
+import django.core.serializers.json
 import django.core.validators
 import django.db.models.deletion
 import django.utils.timezone
@@ -89,6 +89,23 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='Deletion',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('kind', models.CharField(choices=[('asset', 'Asset'), ('survey', 'Survey')], max_length=6)),
+                ('record_id', models.PositiveBigIntegerField(help_text='The id that it had, and has again once it is back.')),
+                ('name', models.CharField(max_length=400)),
+                ('photo_count', models.PositiveIntegerField(default=0)),
+                ('who', models.CharField(blank=True, max_length=150)),
+                ('at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('state', models.CharField(choices=[('deleting', 'Partly deleted'), ('kept', 'Deleted'), ('restoring', 'Partly brought back'), ('purging', 'Expired')], default='deleting', max_length=9)),
+                ('moved_at', models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+            options={
+                'ordering': ['-pk'],
+            },
+        ),
+        migrations.CreateModel(
             name='Worker',
             fields=[
                 ('name', models.CharField(max_length=100, primary_key=True, serialize=False)),
@@ -118,13 +135,8 @@ class Migration(migrations.Migration):
                 ('user_permissions', models.ManyToManyField(blank=True, help_text='Specific permissions for this user.', related_name='user_set', related_query_name='user', to='auth.permission', verbose_name='user permissions')),
             ],
             options={
-                'verbose_name': 'user',
-                'verbose_name_plural': 'users',
                 'abstract': False,
             },
-            managers=[
-                ('objects', django.contrib.auth.models.UserManager()),
-            ],
         ),
         migrations.CreateModel(
             name='Comparison',
@@ -168,22 +180,12 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name='Deletion',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(max_length=400)),
-                ('at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
-            ],
-            options={
-                'abstract': False,
-            },
-        ),
-        migrations.CreateModel(
             name='KeptPart',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('packed', models.BinaryField()),
                 ('folders', models.JSONField(default=list)),
+                ('highest_ids', models.JSONField(default=dict)),
                 ('deletion', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='parts', to='inspection.deletion')),
             ],
         ),
@@ -275,6 +277,24 @@ class Migration(migrations.Migration):
             ],
             options={
                 'verbose_name_plural': 'inventories',
+                'ordering': ['-pk'],
+            },
+        ),
+        migrations.CreateModel(
+            name='Entry',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('who', models.CharField(blank=True, help_text='A username or a command. Empty if not signed in.', max_length=150)),
+                ('via', models.CharField(choices=[('page', 'Page'), ('api', 'API token'), ('command', 'Command')], max_length=7)),
+                ('action', models.CharField(choices=[('added', 'Added'), ('changed', 'Changed'), ('deleted', 'Deleted'), ('restored', 'Brought back'), ('linked', 'Password link made'), ('locked', 'Locked'), ('unlocked', 'Unlocked')], max_length=8)),
+                ('kind', models.CharField(help_text='Of the records, such as asset or workorder.', max_length=40)),
+                ('names', models.TextField()),
+                ('records', models.JSONField(encoder=django.core.serializers.json.DjangoJSONEncoder)),
+                ('network', models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='entries', to='inspection.network')),
+            ],
+            options={
+                'verbose_name_plural': 'entries',
                 'ordering': ['-pk'],
             },
         ),
@@ -1080,6 +1100,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='membership',
             constraint=models.UniqueConstraint(fields=('network', 'user'), name='one_role_per_network'),
+        ),
+        migrations.AddIndex(
+            model_name='entry',
+            index=models.Index(fields=['network', '-id'], name='trail_by_network'),
         ),
         migrations.AddConstraint(
             model_name='assumptions',

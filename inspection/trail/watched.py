@@ -15,6 +15,7 @@ PLUMBING = {
 }
 SECRET = ("password", "token", "secret")
 SCALE = "mm_per_px homography scale_source scale_uncertainty spacing_m lane_m"
+PLACE = "station_m offset_m rotation_deg"
 
 
 @dataclass(frozen=True)
@@ -40,9 +41,7 @@ WATCHES = {
     "membership": Watch("{user__username}", only="role"),
     "modelversion": Watch("{method} {pk}", only="state in_use"),
     "overruling": Watch("{photo__name} #{number}", only="since", network="photo__network"),
-    "photo": Watch(
-        only=f"survey section {SCALE} outline station_m offset_m rotation_deg reviewed takes_proposals overlapping"
-    ),
+    "photo": Watch(only=f"survey section {SCALE} outline outline_by {PLACE} reviewed takes_proposals overlapping"),
     "plan": Watch(only="name money decided version"),
     "rating": Watch("{asset__name}", but="asset precision", comes_with="asset"),
     "report": Watch("{survey__asset__name}, {survey__date}", only="state"),

@@ -6,6 +6,8 @@ import sys
 
 from django.urls import reverse
 
+from inspection.middleware import VIEWER_STYLE
+
 SERVED = """
 from django.test import Client
 client = Client(headers={"host": "127.0.0.1"})
@@ -27,6 +29,10 @@ def test_check_deploy_is_clean(settings):
 def test_only_the_health_check_is_answered_without_https(settings):
     served = run_behind_https(settings, "shell", "--verbosity", "0", "--command", SERVED)
     assert served.stdout.split() == ["301", "True", "max-age=15552000"], served.stderr
+
+
+def test_the_one_allowed_style_is_still_the_viewers(settings):
+    assert VIEWER_STYLE in (settings.PAGES_DIR / "static/vendor/openseadragon/openseadragon.min.js").read_bytes()
 
 
 def test_pages_allow_no_inline_script_or_style(make, engineer):
