@@ -11,7 +11,7 @@ from inspection.models import Analysis, Job, Network, Photo
 from inspection.models.schedules import Reanalysis, Rerun
 from inspection.schedules import reports, scope
 
-WINDOW = 300  # analyses of one run in the queue at once
+WINDOW = 200  # analyses of one run in the queue at once
 
 
 def begin(run: Reanalysis) -> None:
