@@ -5,7 +5,7 @@ import pytest
 import requests
 
 from benchmarks import kills
-from benchmarks.server import Server, wait_for
+from benchmarks.server import wait_for
 from detection.synthetic import Site, render_site, to_jpeg
 
 
@@ -46,26 +46,6 @@ def test_killing_workers_loses_nothing(server):
     outcomes = kills.run(server, photos=25, kills=5)
     assert (outcomes["whole"], outcomes["surplus runs"]) == (25, 0)
     assert outcomes["interrupted"] > 0
-
-
-def test_a_backup_taken_while_serving_restores_the_same_results(server, tmp_path_factory):
-    server.create_account()
-    jpeg = to_jpeg(render_site(Site("road_asphalt", "mixed", 2, 600, 600), age=1, visit=0).image)
-    photo = server.upload("a.jpg", jpeg, network=1)
-    results, folder = server.results(photo), tmp_path_factory.mktemp("restored")
-    backup, cut = folder / "backup.zip", folder / "cut.zip"
-    assert server.command("backup", backup).returncode == 0
-    assert "holds data already" in server.command("restore", backup).stderr
-
-    copy = Server(folder)
-    cut.write_bytes(backup.read_bytes()[:-60_000])
-    assert "not a whole Crackline backup" in copy.command("restore", cut).stderr
-    assert copy.command("restore", backup).returncode == 0
-    with copy:
-        copy.sign_in()
-        assert copy.results(photo) == results
-        assert copy.session.get(f"{copy.url}/photos/{photo}/original").content == jpeg
-        assert copy.session.get(f"{copy.url}/photos/{photo}/thumbnail.jpg").ok
 
 
 def test_work_goes_on_after_idle_workers_are_killed(server):

@@ -2,19 +2,20 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError
+from django.core.management import CommandError
 
 from inspection import backups
+from inspection.backups.command import DataCommand
 
 
-class Command(BaseCommand):
+class Command(DataCommand):
     help = "Write the database and all photos to one new file. The server may be running."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("path", type=Path)
 
     def handle(self, *args: Any, path: Path, **options: Any) -> None:
-        try:
-            self.stdout.write(f"Wrote {path}, with {backups.write(path)} photos.")
-        except (backups.BackupError, OSError) as error:
-            raise CommandError(error) from error
+        label = backups.write(path, lambda fault: self.stderr.write(str(fault)))
+        self.stdout.write(f"Wrote {path}, with {label.photos} photos.")
+        if label.faults:
+            raise CommandError(f"{label.faults} files are missing or changed. Keep your older backups.", returncode=3)
