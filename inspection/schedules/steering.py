@@ -10,6 +10,7 @@ from inspection.models import Analysis, Job, Network, User
 from inspection.models.growth import Comparison
 from inspection.models.schedules import Reanalysis, Rerun, Schedule, Scope
 from inspection.schedules import scope, timing
+from inspection.trail import actors
 
 State = Reanalysis.State
 TIMING = ("repeat", "first_on", "at", "time_zone", "is_on")
@@ -17,7 +18,8 @@ TIMING = ("repeat", "first_on", "at", "time_zone", "is_on")
 
 def add_defaults() -> None:
     for network in Network.objects.exclude(schedules__is_default=True):
-        Schedule.objects.get_or_create(network=network, is_default=True, defaults={"name": _("After a new model")})
+        with actors.unrecorded():  # no doing of whoever opens the page
+            Schedule.objects.get_or_create(network=network, is_default=True, defaults={"name": _("After a new model")})
 
 
 @transaction.atomic
@@ -85,7 +87,8 @@ def _move(run: Reanalysis, sources: list[State], target: State) -> None:
         raise ValidationError(_("This run has just changed, or has ended. Look again."), code="conflict")
     run.state = target
     if target != State.RUNNING:
-        _withdraw(run)
+        with actors.unrecorded():
+            _withdraw(run)
     Network.changed(run.network_id)
 
 

@@ -4,6 +4,7 @@ from django.urls import reverse
 
 from inspection.models import Role
 from inspection.models.schedules import Offer, Schedule
+from inspection.models.trail import Entry
 
 FORM = {"name": "<b>Winter</b>", "repeat": "once", "time_zone": "Asia/Tokyo", "first_on": "2099-01-02", "at": "08:00"}
 
@@ -74,3 +75,10 @@ def test_promotion_says_what_happens_next(make, engineer):
 
     assert "now analyses stored photos" in promote("segmenter")
     assert "No schedule waits" in promote("svm")
+
+
+def test_the_trail_has_the_pause_but_not_its_jobs_or_the_default_schedule(make, again, engineer):
+    make.photo(make.survey())
+    engineer.get(reverse("schedules", args=[make.network.pk]))
+    engineer.post(again.begin().get_absolute_url(), {"action": "pause"})
+    assert (again.queued(), [entry.kind for entry in Entry.objects.all()]) == ([], ["reanalysis"])
