@@ -34,12 +34,7 @@ class Recorded(models.Model):
         abstract = True
 
     def save(self, **options: Any) -> None:
-        model = type(self)
-        with (
-            recording.adding(model, [self])
-            if self._state.adding or self.pk is None
-            else recording.changing(model, [self.pk], options.get("update_fields"))
-        ):
+        with recording.saving(self, options.get("update_fields")):
             super().save(**options)
 
     def delete(self, *args: Any, **options: Any) -> tuple[int, dict[str, int]]:

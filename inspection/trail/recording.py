@@ -5,7 +5,7 @@ It works beneath `save`, `delete`, `update` and `bulk_create`, so the code that 
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -59,6 +59,14 @@ def adding(model: type[Model], records: Sequence[Model]) -> Iterator[None]:
     with transaction.atomic(savepoint=False):
         yield
         added(model, records)
+
+
+def saving(record: Model, names: Collection[str] | None) -> AbstractContextManager[None]:
+    """A fresh instance that was given a row's key overwrites that row."""
+    model, is_new = type(record), record.pk is None
+    if record._state.adding and not is_new and is_on(model):
+        is_new = not model._base_manager.filter(pk=record.pk).exists()
+    return adding(model, [record]) if is_new else changing(model, [record.pk], names)
 
 
 @contextmanager

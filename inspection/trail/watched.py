@@ -7,7 +7,7 @@ from typing import Any
 
 from django.db.models import Field, Model
 
-WORKED_OUT = {"condition", "crack", "comparison", "crackchange", "comparing", "matching"}
+WORKED_OUT = {"condition", "crack", "comparison", "crackchange", "comparing", "matching", "regrade"}
 BOOKKEEPING = {"entry", "deletion", "upload", "batchfile", "demosite"}
 PLUMBING = {
     *("id", "key", "network", "revision", "stale", "progress", "activity", "error", "queue", "urgency", "attempts"),
@@ -40,13 +40,16 @@ WATCHES = {
     "inventory": Watch(only="options imported_at"),
     "membership": Watch("{user__username}", only="role"),
     "modelversion": Watch("{method} {pk}", only="state in_use"),
+    "offer": Watch("{photo__name}", only="answer"),
     "overruling": Watch("{photo__name} #{number}", only="since", network="photo__network"),
     "photo": Watch(only=f"survey section {SCALE} outline outline_by {PLACE} reviewed takes_proposals overlapping"),
     "plan": Watch(only="name money decided version"),
     "rating": Watch("{asset__name}", but="asset precision", comes_with="asset"),
+    "reanalysis": Watch(only="state kind search methods only_unseen"),
     "report": Watch("{survey__asset__name}, {survey__date}", only="state"),
     "review": Watch("{photo__name} #{number}", only="verdict gauge_width_mm judged_rank distress state ended"),
     "revision": Watch("{survey__asset__name}, {survey__date}", only="number reason signed_by"),
+    "schedule": Watch(but="next_at models_key"),
     "section": Watch("{asset__name}, {name}", but="asset", comes_with="asset"),
     "skippedfile": Watch(only="cause"),
     "survey": Watch("{asset__name}, {date}", but="asset matched_key dated_by"),

@@ -27,6 +27,7 @@ NOUNS = {
     "defect": (gettext_lazy("defect on"), gettext_lazy("defects")),
     "exclusion": (gettext_lazy("excluded area on"), gettext_lazy("excluded areas")),
     "membership": (gettext_lazy("member"), gettext_lazy("members")),
+    "offer": (gettext_lazy("offer of newer findings on"), gettext_lazy("offers of newer findings")),
     "overruling": (gettext_lazy("overruled growth of crack"), gettext_lazy("overruled growths")),
     "plan": (gettext_lazy("budget"), gettext_lazy("budgets")),
     "review": (gettext_lazy("decision on crack"), gettext_lazy("decisions on cracks")),
@@ -37,6 +38,7 @@ NOUNS = {
 LABELS = {
     "mm_per_px": gettext_lazy("scale in mm per pixel"),
     "ended": gettext_lazy("withdrawn at the review's step"),
+    "reviewed": gettext_lazy("state of review"),
     "is_signed": gettext_lazy("signed off"),
     "is_superuser": gettext_lazy("administrator"),
 }

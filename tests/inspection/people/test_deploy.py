@@ -9,25 +9,28 @@ from django.urls import reverse
 from inspection.middleware import VIEWER_STYLE
 
 SERVED = """
+from django.core.management import call_command
 from django.test import Client
+call_command("migrate", verbosity=0)
 client = Client(headers={"host": "127.0.0.1"})
-print(client.get("/sign-in/").status_code, client.get("/healthz").status_code != 301)
+print(client.get("/sign-in/").status_code, client.get("/healthz").status_code in (200, 503))
 print(client.get("/", secure=True)["Strict-Transport-Security"])
 """
 
 
-def run_behind_https(settings, *arguments):
+def run_behind_https(settings, folder, *arguments):
     command = [sys.executable, settings.PACKAGE_DIR.parent / "manage.py", *arguments]
-    return subprocess.run(command, env=os.environ | {"CRACKLINE_HTTPS": "true"}, capture_output=True, text=True)
+    variables = os.environ | {"CRACKLINE_HTTPS": "true", "CRACKLINE_DATA_DIR": str(folder)}
+    return subprocess.run(command, env=variables, capture_output=True, text=True)
 
 
-def test_check_deploy_is_clean(settings):
-    checked = run_behind_https(settings, "check", "--deploy", "--fail-level", "WARNING")
+def test_check_deploy_is_clean(settings, tmp_path):
+    checked = run_behind_https(settings, tmp_path, "check", "--deploy", "--fail-level", "WARNING")
     assert checked.stdout == "System check identified no issues (3 silenced).\n", checked.stderr
 
 
-def test_only_the_health_check_is_answered_without_https(settings):
-    served = run_behind_https(settings, "shell", "--verbosity", "0", "--command", SERVED)
+def test_only_the_health_check_is_answered_without_https(settings, tmp_path):
+    served = run_behind_https(settings, tmp_path, "shell", "--verbosity", "0", "--command", SERVED)
     assert served.stdout.split() == ["301", "True", "max-age=15552000"], served.stderr
 
 

@@ -88,8 +88,7 @@ def test_no_route_changes_a_row_without_an_entry(make, records, client, monkeypa
                 told()
                 transaction.set_rollback(True)
             connection.queries_log.clear()
-    print(len(writers), sorted(writers))
-    assert len(writers) >= 40
+    assert len(writers) >= 50
 
 
 def test_an_entry_says_who_changed_what_from_and_to(make, engineer):
@@ -106,6 +105,12 @@ def test_an_entry_says_who_changed_what_from_and_to(make, engineer):
         f"{who} added the decision on crack “photo.jpg #1”. Verdict: Rejected",
         f"{who} changed the photo “photo.jpg”. Scale in mm per pixel from 2 to 3",
     ]
+
+
+def test_sections_that_follow_their_asset_are_changed_not_added(make, engineer):
+    engineer.patch(f"/api/v1/assets/{make.asset().pk}/", {"width_m": 8}, content_type="application/json")
+    (line,) = told(kind="section")
+    assert line == f"{engineer.user} changed the section “road, Section 1”. Width from 7\xa0m to 8\xa0m"
 
 
 def test_a_command_is_named(db, tmp_path):
