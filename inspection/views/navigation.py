@@ -1,12 +1,13 @@
 """The main menu, and the tabs of the part that a page is in."""
 
+import re
 from dataclasses import dataclass
 
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from inspection.models import Network
+from inspection.models import Network, Role
 
 # Each part's name, then its pages by route. A page also holds the routes that begin with its own, less the plural.
 PARTS = (
@@ -22,7 +23,7 @@ PARTS = (
             "assumptions": _("Costs and curves"),
         },
     ),
-    (_("Unfiled"), {"tray": _("Unfiled")}),
+    (_("Photos"), {"field": _("Take photos"), "batches": _("Folders and ZIPs"), "tray": _("Unfiled")}),
     (_("Models"), {"models": _("Models"), "schedules": _("Schedules")}),
 )
 
@@ -34,13 +35,14 @@ class Link:
     is_current: bool
 
 
-def of(request: HttpRequest, network: Network) -> dict[str, list[Link]]:
+def of(request: HttpRequest, network: Network, role: int) -> dict[str, list[Link]]:
     here = (request.resolver_match and request.resolver_match.url_name) or ""
     menu: dict[str, list[Link]] = {"main": []}
     for name, pages in PARTS:
         links = [
-            Link(label, reverse(route, args=[network.pk]), here.startswith(route.removesuffix("s")))
+            Link(label, reverse(route, args=[network.pk]), here.startswith(re.sub("e?s$", "", route)))
             for route, label in pages.items()
+            if route != "field" or role >= Role.CREW
         ]
         menu["main"].append(Link(name, links[0].url, any(link.is_current for link in links)))
         if menu["main"][-1].is_current and len(links) > 1:
