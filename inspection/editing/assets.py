@@ -14,7 +14,7 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from inspection import grading
-from inspection.editing import scales
+from inspection.editing import bulk, scales
 from inspection.editing.photos import change_each
 from inspection.editing.signing import check_open
 from inspection.models import Asset, Kind, Photo, Section, Survey, WorkOrder
@@ -47,7 +47,8 @@ def save_asset(asset: Asset) -> None:
 
 def add_assets(assets: list[Asset]) -> None:
     """As `save_asset`, for many new ones. With no surveys, they have nothing to summarise."""
-    Asset.objects.bulk_create(assets)
+    for asset, pk in zip(assets, bulk.insert(Asset, list(map(vars, assets))), strict=True):
+        asset.pk = pk
     _add_sections(assets)
 
 
@@ -75,12 +76,12 @@ def update_assets(changes: list[tuple[Asset, Asset]], fields: Collection[str]) -
 
 
 def _add_sections(assets: list[Asset]) -> None:
-    Section.objects.bulk_create(section for asset in assets for section in first_sections(asset))
+    bulk.insert(Section, [row for asset in assets for row in _first_rows(asset)])
 
 
 def _overwrite(model: type[Model], rows: list[Any], fields: Collection[str]) -> None:
     """An upsert: `bulk_update` takes ten times as long."""
-    model._default_manager.bulk_create(rows, update_conflicts=True, unique_fields=["id"], update_fields=list(fields))
+    bulk.insert(model, list(map(vars, rows)), unique=["id"], update=fields)
 
 
 def _follow_change(asset: Asset, before: Asset) -> None:
@@ -91,13 +92,17 @@ def _follow_change(asset: Asset, before: Asset) -> None:
 
 
 def first_sections(asset: Asset) -> list[Section]:
+    return [Section(**row) for row in _first_rows(asset)]
+
+
+def _first_rows(asset: Asset) -> list[bulk.Row]:
     """A deck per span, a runway in thirds, a road in stretches of about 500 m."""
     stretches = min(max(1, round(asset.length_m / ROAD_SECTION_M)), MOST_ROAD_SECTIONS)
     count = (asset.spans or 1) if asset.kind == Kind.BRIDGE else stretches
     names = _section_names(asset.kind, count, asset.designator, get_language())
     length_m = asset.length_m / len(names)
     return [
-        Section(asset_id=asset.pk, name=name, start_m=n * length_m, length_m=length_m, width_m=asset.width_m)
+        {"asset_id": asset.pk, "name": name, "start_m": n * length_m, "length_m": length_m, "width_m": asset.width_m}
         for n, name in enumerate(names)
     ]
 

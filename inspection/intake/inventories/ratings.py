@@ -3,6 +3,7 @@
 from collections import defaultdict
 from datetime import date
 
+from inspection.editing import bulk
 from inspection.intake.inventories.records import Rated
 from inspection.models import Asset
 from inspection.models.inventories import Rating
@@ -33,9 +34,5 @@ def store(ratings: list[tuple[Asset, Rated]]) -> None:
     for series in {rated.series for _asset, rated in ratings if rated.day is None}:
         undated = [asset.pk for asset, rated in ratings if rated[:2] == (series, None)]
         Rating.objects.filter(asset__in=undated, series=series, day=None).delete()
-    Rating.objects.bulk_create(
-        (Rating(asset_id=asset.pk, **rated._asdict()) for asset, rated in ratings),
-        update_conflicts=True,
-        unique_fields=["asset", "series", "day"],
-        update_fields=["precision", "value"],
-    )
+    rows = [{"asset_id": asset.pk, **rated._asdict()} for asset, rated in ratings]
+    bulk.insert(Rating, rows, unique=["asset_id", "series", "day"], update=["precision", "value"])

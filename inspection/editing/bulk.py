@@ -1,0 +1,40 @@
+"""Writing many rows at once. `bulk_create` spends ten times as long on each value as the database does."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+from django.db import DEFAULT_DB_ALIAS, connections, models
+
+Row = Mapping[str, Any]
+_PLAIN = {str, int, float, bool, type(None)}
+
+
+def insert(
+    model: type[models.Model], rows: Sequence[Row], *, unique: Sequence[str] = (), update: Collection[str] = ()
+) -> list[int]:
+    """Returns the ids. Rows are by column, and a missing one takes its default; `auto_now` is not applied.
+
+    Where a stored row has the same `unique` columns, its `update` columns are overwritten instead.
+    """
+    database = connections[DEFAULT_DB_ALIAS]
+    quote = database.ops.quote_name
+    fields = [field for field in model._meta.fields if not field.primary_key or "id" in unique]
+    values = list(zip(*(_column(field, rows) for field in fields), strict=True))
+    head = f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(quote(field.attname) for field in fields)}) VALUES"
+    changes = ", ".join(f"{quote(name)} = EXCLUDED.{quote(name)}" for name in update)
+    conflict = f"ON CONFLICT ({', '.join(map(quote, unique))}) DO UPDATE SET {changes}" if unique else ""
+    marks, size = f"({', '.join(['%s'] * len(fields))})", database.ops.bulk_batch_size(fields, values) or 1
+    ids = []
+    with database.cursor() as cursor:
+        for batch in (values[start : start + size] for start in range(0, len(values), size)):
+            statement = f"{head} {', '.join([marks] * len(batch))} {conflict} RETURNING id"
+            cursor.execute(statement, [value for row in batch for value in row])
+            ids += [pk for (pk,) in cursor.fetchall()]
+    return ids
+
+
+def _column(field: "models.Field[Any, Any]", rows: Sequence[Row]) -> list[Any]:
+    database, name, default = connections[DEFAULT_DB_ALIAS], field.attname, field.get_default()
+    plain = {type(None)} if isinstance(field, models.JSONField) else _PLAIN
+    values = [row.get(name, default) for row in rows]
+    return [value if type(value) in plain else field.get_db_prep_save(value, database) for value in values]
