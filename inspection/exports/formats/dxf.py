@@ -1,16 +1,16 @@
-"""A DXF sheet that takes any number of lines: ezdxf keeps the tables, and entities wait in a file."""
+"""A DXF sheet that takes any number of lines: ezdxf keeps the tables, and entities wait in a file.
+
+Lines and text are written as group codes here, which is several times faster than through ezdxf's entities.
+"""
 
 import io
 import re
 import shutil
-from typing import IO, Any
+from typing import IO
 
 import ezdxf
 import numpy as np
 from ezdxf import zoom
-from ezdxf.entities import LWPolyline, Text
-from ezdxf.enums import TextEntityAlignment
-from ezdxf.lldxf.tagwriter import TagWriter
 from numpy.typing import ArrayLike
 
 from inspection import units
@@ -19,6 +19,7 @@ from inspection.exports.columns import plain
 VERSION = "R2010"  # the text is UTF-8 from R2007 on
 LONGEST_TEXT = 250
 _CODES = re.compile(r"(?<=%)%|\^|\\(?=[UM]\+)", re.IGNORECASE)
+_LOOKS = {"color": 62, "true_color": 420, "lineweight": 370}
 _ENTITIES = "  0\nSECTION\n  2\nENTITIES\n"
 
 
@@ -31,7 +32,7 @@ class Sheet:
         self.document = ezdxf.new(VERSION, units=ezdxf.units.M if is_metric else ezdxf.units.FT)
         self.document.header["$MEASUREMENT"] = int(is_metric)
         self.document.styles.get("Standard").dxf.font = "arial.ttf"  # the default font has only Latin letters
-        self.scratch, self.tags = scratch, TagWriter(scratch, self.document.dxfversion)  # type: ignore[arg-type]
+        self.scratch = scratch
         self.owner = self.document.modelspace().layout_key
 
     def layer(self, name: str, colour: int, *, rgb: int | None = None, weight: int = 18, is_on: bool = True) -> str:
@@ -44,22 +45,21 @@ class Sheet:
         return name
 
     def line(self, layer: str, points_m: ArrayLike, *, closed: bool = False, **looks: int) -> None:
-        points = (np.asarray(points_m, float) / self.unit.size).round(5)
-        entity = self._new(LWPolyline, layer, **looks)
-        entity.set_points(points.tolist(), format="xy")
-        entity.closed = closed
-        entity.export_dxf(self.tags)
+        points = (np.asarray(points_m, float) / self.unit.size).round(5).tolist()
+        corners = "".join([f" 10\n{x}\n 20\n{y}\n" for x, y in points])
+        body = f"100\nAcDbPolyline\n 90\n{len(points)}\n 70\n{closed:d}\n{corners}"
+        self._write("LWPOLYLINE", layer, "".join(f"{_LOOKS[key]:3}\n{value}\n" for key, value in looks.items()) + body)
 
     def sample(self, of: str, layer: str, points_m: ArrayLike) -> None:
         """It looks like the layer `of`, but adds nothing to the lengths that are measured there."""
         looks = self.document.layers.get(of).dxf.all_existing_dxf_attribs()
-        self.line(layer, points_m, **{key: looks[key] for key in ("color", "true_color", "lineweight") if key in looks})
+        self.line(layer, points_m, **{key: looks[key] for key in _LOOKS if key in looks})
 
     def text(self, layer: str, words: str, at_m: ArrayLike, height_m: float, *, centred: bool = False) -> None:
-        entity = self._new(Text, layer, text=_literal(words), height=round(height_m / self.unit.size, 6))
-        at = (np.asarray(at_m, float) / self.unit.size).round(5).tolist()
-        entity.set_placement(at, align=TextEntityAlignment.CENTER if centred else TextEntityAlignment.LEFT)
-        entity.export_dxf(self.tags)
+        x, y = (np.asarray(at_m, float) / self.unit.size).round(5).tolist()
+        body = f" 10\n{x}\n 20\n{y}\n 30\n0\n 40\n{height_m / self.unit.size:.6f}\n  1\n{_literal(words)}\n"
+        centring = f" 72\n1\n 11\n{x}\n 21\n{y}\n 31\n0\n" if centred else ""
+        self._write("TEXT", layer, f"100\nAcDbText\n{body}{centring}100\nAcDbText\n")
 
     def save(self, file: IO[bytes], corners_m: ArrayLike) -> None:
         """It opens on the window between the two corners."""
@@ -76,8 +76,9 @@ class Sheet:
         out.write(tail)
         out.detach()
 
-    def _new(self, kind: Any, layer: str, **attributes: Any) -> Any:
-        return kind.new(self.document.entitydb.next_handle(), self.owner, {"layer": layer, **attributes})
+    def _write(self, kind: str, layer: str, body: str) -> None:
+        handle = self.document.entitydb.next_handle()
+        self.scratch.write(f"  0\n{kind}\n  5\n{handle}\n330\n{self.owner}\n100\nAcDbEntity\n  8\n{layer}\n{body}")
 
 
 def _literal(words: str) -> str:
