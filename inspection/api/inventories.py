@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.db.models import QuerySet
 from django_filters import rest_framework as filters
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import mixins, parsers, serializers, status, viewsets
@@ -16,6 +17,7 @@ from inspection.intake.inventories.columns import FIELDS, MEASURES, UNITS_M
 from inspection.intake.inventories.records import VIEWS, Options
 from inspection.models import Kind, Network, Role
 from inspection.models.inventories import Inventory, Rating
+from inspection.models.networks import InNetwork
 
 
 def _by_field(name: str, keys: Any, field: Any, **options: Any) -> Any:
@@ -84,11 +86,21 @@ class InventoryFilter(filters.FilterSet):
 
 
 class Inventories(VisibleViewSet, mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet):
-    """Files of assets. An upload is only a preview until it is imported."""
+    """Files of assets, for engineers. An upload is only a preview until it is imported."""
 
     queryset = Inventory.objects.defer("lines")
     serializer_class = InventorySerializer
     filterset_class = InventoryFilter
+
+    def get_queryset(self) -> QuerySet[Inventory]:
+        """The list leaves out what a member would be refused."""
+        user, rows = self.request.user, super().get_queryset()
+        if self.action != "list" or user.is_superuser:
+            return rows
+        return rows.filter(network__memberships__user=user, network__memberships__role__gte=Role.ENGINEER)
+
+    def check_object_permissions(self, request: Request, record: InNetwork) -> None:
+        require(request, record, Role.ENGINEER)
 
     @extend_schema(request={"multipart/form-data": InventoryFileSerializer}, responses={201: InventorySerializer})
     def create(self, request: Request) -> Response:

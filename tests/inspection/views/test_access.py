@@ -23,6 +23,7 @@ NEEDS = {
     Role.ENGINEER: {
         *("asset-add", "asset-edit", "asset-delete", "section-add", "section-edit"),
         *("section-delete", "survey-delete", "photo-delete", "work-order-add", "asset-import", "asset-inventory"),
+        *("api-inventories-detail", "api-inventories-lines"),
     },
     Role.MANAGER: {
         "network",

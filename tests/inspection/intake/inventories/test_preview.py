@@ -74,6 +74,13 @@ def test_only_the_networks_engineers_import(make, theirs, crew, inventory):
     assert Inventory.objects.count() == 1
 
 
+def test_the_api_shows_inventories_to_those_whom_the_page_does(engineer, crew, inventory):
+    for client, status, count in ((crew, 403, 0), (engineer, 200, 1)):
+        for url in (inventory.get_absolute_url(), f"{API}{inventory.pk}/", f"{API}{inventory.pk}/lines/"):
+            assert client.get(url).status_code == status, url
+        assert client.get(API).json()["count"] == count
+
+
 def test_a_long_import_goes_in_turns_and_shows_its_progress(make, engineer, monkeypatch):
     monkeypatch.setattr(views, "TURN_SECONDS", 0)
     monkeypatch.setattr(merging, "STEP", 2)
