@@ -50,9 +50,12 @@ class Storer:
 
     def record(self, line: BatchFile, receipt: photos.Receipt) -> None:
         """Progress starts the count of attempts anew."""
+        message = receipt.message
+        if receipt.outcome == "duplicate" and line.told:
+            message += " " + _("Its row of the manifest changes nothing.")
         with transaction.atomic():
             leases.note(self.batch, attempts=1)
-            said = {"outcome": receipt.outcome, "message": receipt.message, "photo": receipt.photo}
+            said = {"outcome": receipt.outcome, "message": message, "photo": receipt.photo}
             BatchFile.objects.filter(pk=line.pk).update(**said)
             if receipt.outcome != "stored":
                 Network.changed(self.batch.network_id)

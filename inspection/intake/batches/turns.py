@@ -76,7 +76,7 @@ def _list(batch: Batch) -> None:
 def _store(batch: Batch, seconds: float) -> bool:
     """Returns whether every file is now accounted for."""
     waiting, storer = batch.files.filter(outcome=Outcome.WAITING), Storer(batch)
-    if batch.attempts == leases.MOST_ATTEMPTS and (line := waiting.first()):
+    if batch.attempts == leases.MOST_ATTEMPTS and (line := next(_each(batch), None)):
         cause = _("Reading this file stopped Crackline twice, perhaps for lack of memory. Upload it by itself.")
         storer.record(line, Receipt("refused", cause))
     if not waiting.exists():
@@ -95,5 +95,8 @@ def _store(batch: Batch, seconds: float) -> bool:
 
 
 def _each(batch: Batch) -> Iterator[BatchFile]:
-    while lines := list(batch.files.filter(outcome=Outcome.WAITING)[:100]):
-        yield from lines
+    """Those with a manifest's row go first: a stray copy that came before would make the named file a duplicate."""
+    waiting = batch.files.filter(outcome=Outcome.WAITING)
+    for part in waiting.filter(told__isnull=False), waiting:
+        while lines := list(part[:100]):
+            yield from lines

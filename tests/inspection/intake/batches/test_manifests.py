@@ -29,6 +29,15 @@ def test_a_manifest_gives_section_station_date_and_scale(make, field):
     assert "not used: Pilot" in lines["run/list.csv"].message
 
 
+def test_a_stray_copy_does_not_take_the_place_of_the_file_that_the_manifest_names(make, field):
+    road, photo = field.road(), make.jpeg(taken_at=MAY)
+    files = {"1 - Copy.jpg": photo, "1.jpg": photo, "list.csv": "file,station_m,scale\n1.jpg,40,1.5"}
+    assert field.outcomes(field.take(files, asset=road))["1 - Copy.jpg"] == "duplicate"
+    again = field.lines(field.take(files | {"list.csv": "file,scale\n1.jpg,3"}, asset=road))["1.jpg"]
+    assert (again.photo.name, again.photo.station_m, again.photo.mm_per_px) == ("1.jpg", 40, 1.5)
+    assert "manifest changes nothing" in again.message
+
+
 @pytest.mark.parametrize(
     ("manifest", "cause"),
     [
