@@ -93,7 +93,7 @@ GRADE = [
     Column(_("Index at least"), "index_low", POINTS),
     Column(_("Index at most"), "index_high", POINTS),
     Column(_("Kind of index"), lambda row: None if row.index is None else wording.index_name(row)),
-    Column(_("Widest crack"), lambda row: row.widest_mm or None, WIDTH),
+    Column(_("Widest crack, as graded"), lambda row: row.widest_mm or None, WIDTH),
 ]
 SEEN = [
     Column(_("Area seen"), "seen_m2", AREA),

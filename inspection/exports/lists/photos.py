@@ -31,7 +31,7 @@ FOUND = [
     Column(_("Cracks"), lambda photo: photo.analysis and photo.crack_count, WHOLE),
     Column(_("Cracks to check"), lambda photo: photo.analysis and photo.to_check, WHOLE),
     Column(_("Crack length"), lambda photo: photo.booked_length_m if photo.seen_m2 else None, LENGTH),
-    Column(_("Widest crack"), lambda photo: photo.widest_mm or None, WIDTH),
+    Column(_("Widest crack, as graded"), lambda photo: photo.widest_mm or None, WIDTH),
     Column(_("Area seen"), lambda photo: photo.seen_m2 or None, AREA),
     Column(_("Share that counts"), lambda photo: photo.analysis and photo.counted_share, PERCENT),
     Column(_("Needs"), "get_gap_display"),

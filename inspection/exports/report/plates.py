@@ -58,6 +58,7 @@ def _introduction(facts: Facts) -> str:
         _("Lines mark the cracks that count in a photo, in the colour of their severity; violet ones have no severity.")
     )
     said.append(_("A photo has a scale bar only if it has a scale and was taken square-on."))
+    said.append(_("“Widest” is the largest width that the standard grades by: a crack may be wider at one spot."))
     return " ".join(said)
 
 

@@ -124,10 +124,20 @@ def _units(condition: Condition, average: sample_units.Average) -> list[Block]:
             "all": area(condition.extent_m2),
         }
     said += " " + _("A unit's PCI is 100 minus the largest corrected value of its deducts.")
+    said += " " + _density(is_by_slab=bool(worst[0][0]["slabs"]))
     if len(worst) < len(average.ratings):
         listed = _("The worst %(listed)d of %(all)d units are listed; the PCI rests on all.")
         said += " " + listed % {"listed": len(worst), "all": len(average.ratings)}
     return [Table(columns, rows), Paragraph(said, is_small=True)]
+
+
+def _density(*, is_by_slab: bool) -> str:
+    if is_by_slab:
+        return _("Density is the percentage of the slabs inspected.")
+    return _(
+        "Density is the percentage of the area seen. For linear cracks it is feet per 100 square feet, as the "
+        "standard's charts are: 30.48 × metres ÷ square metres."
+    )
 
 
 def _unit(unit: sample_units.Unit, rating: indices.Rating) -> list[list[Cell]]:

@@ -30,7 +30,8 @@ def _ranking(facts: Facts, ranked: list[Condition]) -> list[Block]:
     currency = own(facts.survey.asset.network.currency)
     said = _(
         "These are estimates from assumptions, not quotations or a design: the network's unit costs, treatments and "
-        "curves of decay, applied to the area seen, as of %(day)s. They are no part of what is signed off."
+        "curves of decay, as of %(day)s. The need is judged from the area seen, but a cost may be for the whole "
+        "section: see its sum. They are no part of what is signed off."
     )
     day = max(each.priority.day for each in ranked if each.priority)
     columns = [(_("Section"), 4), (_("Work, and why"), 9), (_("Estimate"), -5.5)]

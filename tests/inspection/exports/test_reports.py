@@ -71,6 +71,7 @@ def test_its_figures_are_those_of_the_worksheet(make, survey, engineer, in_units
     written = Written(survey, in_units)
     assert quantity == length
     assert f"{quantity} {density} {deduct}" in written.text
+    assert "30.48 × metres ÷ square metres" in written.text
     assert f"Its PCI (cracking only) is {index} ({low}–{high})" in written.text
     assert re.search(r"The photos show .*? of the surface", flat(html.unescape(page)))[0] in written.text
     assert round(written.pdf.pages[0].mediabox.width) == page_width_pt
@@ -100,6 +101,7 @@ def test_history_stops_at_the_survey_and_only_the_standing_one_has_works(make, s
     work = later.conditions.get().priority.work
     assert "2 Jun 2025" not in first and "1 May 2024" in second
     assert f"{work.cost:,.0f} USD" in second and "estimates from assumptions" in second
+    assert "a cost may be for the whole section" in second
     assert "USD" not in first and "comes from another survey" in first
 
 
