@@ -8,7 +8,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Model
+from django.db.models import Model, Prefetch, prefetch_related_objects
 from django.utils import timezone
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
@@ -118,15 +118,24 @@ def _section_names(kind: str, count: int, designator: str, _language: str) -> li
     return [_("Section %(number)d") % {"number": n + 1} for n in range(count)]
 
 
+def load_sections(assets: list[Asset]) -> None:
+    """In one query, for many that are about to be reshaped."""
+    prefetch_related_objects(assets, Prefetch("sections", to_attr="loaded_sections"))
+
+
+def _sections(before: Asset) -> list[Section]:
+    return getattr(before, "loaded_sections", None) or list(before.sections.all())
+
+
 def _is_untouched(before: Asset) -> bool:
-    return list(map(_outline, before.sections.all())) == list(map(_outline, first_sections(before)))
+    return list(map(_outline, _sections(before))) == list(map(_outline, first_sections(before)))
 
 
 def _following(asset: Asset, before: Asset) -> list[Section] | None:
     """The sections that follow a corrected size one for one. None if they cannot."""
     if _shape(before) == _shape(asset):
         return []
-    sections, fresh = before.sections.all(), first_sections(asset)
+    sections, fresh = _sections(before), first_sections(asset)
     if len(fresh) != len(sections) or not _is_untouched(before):
         return None
     for old, new in zip(sections, fresh, strict=True):
@@ -142,7 +151,7 @@ def check_reshape(asset: Asset, before: Asset) -> None:
     """Sections that nobody has edited follow a corrected size. Others are people's work, and must still fit."""
     if _shape(before) == _shape(asset):
         return
-    outside = [section.name for section in before.sections.all() if section.overhangs(asset)]
+    outside = [section.name for section in _sections(before) if section.overhangs(asset)]
     if outside and _following(asset, before) is None and not _are_replaceable(before):
         message = _("%(names)s would end beyond the asset. Shorten or delete sections first.")
         raise ValidationError({"length_m": message % {"names": ", ".join(outside[:5])}})

@@ -278,8 +278,10 @@ def _readings(text: str) -> dict[str, float]:
 
 
 def _decimal_marks(cells: Iterable[Cell]) -> set[str]:
-    readings = (_readings(cell) for cell in set(cells) if isinstance(cell, str))
-    return {mark for found in readings if len(found) == 1 for mark in found}
+    texts = {cell for cell in cells if isinstance(cell, str)}
+    simple = set(filter(_is_plain_number, texts))
+    marks = {mark for found in map(_readings, texts - simple) if len(found) == 1 for mark in found}
+    return marks | {"." for text in simple if "." in text}
 
 
 def _day_first(parts: re.Match[str]) -> set[bool]:

@@ -125,7 +125,7 @@ def _field(name: str) -> Any:
 
 
 def _label(name: str) -> str:
-    return str(capfirst(_field(name).verbose_name))
+    return str(capfirst(str(_field(name).verbose_name)))
 
 
 def _shown(name: str, value: Any) -> str:

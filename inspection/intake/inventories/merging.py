@@ -7,11 +7,10 @@ from dataclasses import dataclass, field
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import prefetch_related_objects
 from django.utils.translation import gettext as _
 
 from inspection import grading
-from inspection.editing.assets import SHAPE, add_assets, update_assets
+from inspection.editing.assets import SHAPE, add_assets, load_sections, update_assets
 from inspection.intake.inventories import changes, ratings
 from inspection.intake.inventories.changes import Change
 from inspection.intake.inventories.reading import identity
@@ -67,7 +66,7 @@ def _plan(network: Network, entries: list[Entry], options: Options, claimed: dic
     existing = [asset for found in known.values() for asset in found]
     held = ratings.held_by(existing)
     surveyed = {asset.pk for asset in existing if asset.surveyed_on}
-    prefetch_related_objects(_resized(entries, known), "sections")
+    load_sections(_resized(entries, known))
     for entry in entries:
         if slow == STEP_OF_SURVEYED:
             break

@@ -2,6 +2,7 @@
 
 from datetime import date
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 import msgspec
 from django.db import models
@@ -42,7 +43,7 @@ class Entry(msgspec.Struct):
     def give(self, **values: Any) -> None:
         for name, value in values.items():
             if value not in (None, ""):
-                self.values[name] = " ".join(value.split()) if isinstance(value, str) else value
+                self.values[name] = normalize("NFC", " ".join(value.split())) if isinstance(value, str) else value
 
 
 class Outcome(models.TextChoices):

@@ -184,3 +184,9 @@ def test_past_pci_values_are_a_series_of_their_own(run):
 
 def test_a_total_is_no_asset(run):
     assert run(ROADS + "Total,,,1400,13,", "--kind", "road")["skipped_for"] == {"a total": 1}
+
+
+def test_a_name_whose_accents_a_mac_has_taken_apart_is_the_same_asset(run):
+    rows = "road name,length_m,width_m\nCa{}on Road,900,7"
+    assert run(rows.format("ñ"))["created"] == 1
+    assert run(rows.format("n\N{COMBINING TILDE}"))["unchanged"] == 1
