@@ -77,6 +77,8 @@ def test_the_page_opens_offline_and_an_upload_goes_on_after_the_server_is_killed
     sections = {photo["name"]: photo["section"] for photo in server.api("GET", "photos/")["results"]}
     assert sections == {photos[0].name: 1, photos[1].name: 2}
     expect(page.locator(".advice")).to_contain_text("Needs a scale")
+    page.set_input_files("#choose", photos[1])
+    expect(page.locator(".outbox-why")).to_contain_text("1 had been uploaded before")
 
 
 def test_unsent_photos_outlast_the_session_and_go_only_as_their_owner(server, link, page, tmp_path):

@@ -51,7 +51,8 @@ function draw() {
   root.className = refused.length || unshelved.length ? "bad" : waiting.length ? "busy" : "safe";
   const calm = outbox.isUnreadable ? say("unreadable") : say(outbox.sent ? "allSafe" : "nothingWaits");
   tell(part("count"), outbox.items.length ? say("unsent", { n: outbox.items.length }) : calm);
-  tell(part("why"), (saving && say("saving", { n: saving })) || (obstacle && say(obstacle)) || (waiting.length && say("sending")) || (refused.length && say("refused")));
+  const repeated = outbox.duplicates.length && say("twins", { n: outbox.duplicates.length });
+  tell(part("why"), (saving && say("saving", { n: saving })) || (obstacle && say(obstacle)) || (waiting.length && say("sending")) || (refused.length && say("refused")) || repeated);
   part("sign-in").hidden = obstacle !== "signedOut";
   part("sign-in").search = new URLSearchParams({ next: location.pathname + location.search });
   tell(part("unshelved"), unshelved.length && say("unshelved", { n: unshelved.length }));
