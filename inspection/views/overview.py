@@ -11,6 +11,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
+from django.views.decorators.gzip import gzip_page
 from django_tables2 import RequestConfig
 
 from inspection.access import find
@@ -92,6 +93,7 @@ def asset_list(request: HttpRequest, pk: int) -> HttpResponse:
     return page(request, "asset_list.html", network, filter=listed, table=table)
 
 
+@gzip_page
 def places(request: HttpRequest, pk: int) -> JsonResponse:
     """The assets that have a place, for the map: as they stand, or as their last survey up to a day found them."""
     network = find(request, Network, pk)
@@ -117,7 +119,7 @@ def places(request: HttpRequest, pk: int) -> JsonResponse:
         }
         for asset, name, kind, geometry, band, grade, gap in rows
     ]
-    return JsonResponse({"type": "FeatureCollection", "features": features})
+    return JsonResponse({"type": "FeatureCollection", "features": features}, json_dumps_params={"separators": ",:"})
 
 
 @never_cache

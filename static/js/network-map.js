@@ -1,9 +1,17 @@
 // The network's assets on the map, coloured by the condition of their worst section.
 import { baseMap } from "./base-map.js";
+import { cluster, clusterMarker } from "./map-clusters.js";
 import { element, tone, Widget } from "./dom.js";
 
 const LABELLED_UP_TO = 40;
+const DRAWN_UP_TO = 600;
 const LEAST_MS_BETWEEN_LOADS = 2000;
+const PAUSES_PER_LOAD = 10; // a large network's open page must not keep the server busy
+
+function located({ geometry, properties }) {
+  const points = L.GeoJSON.coordsToLatLngs(geometry.type === "Point" ? [geometry.coordinates] : geometry.coordinates);
+  return { points, bounds: L.latLngBounds(points), properties };
+}
 
 class NetworkMap extends Widget {
   static observedAttributes = ["data-revision"];
@@ -12,40 +20,45 @@ class NetworkMap extends Widget {
     this.map = baseMap(this);
     this.assets = L.featureGroup().addTo(this.map);
     this.note = this.appendChild(element("p", { className: "map-note", hidden: true }, this.dataset.empty));
-    this.map.on("zoomend", () => this.draw());
+    this.map.on("zoomend", () => this.isLarge || this.draw());
+    this.map.on("moveend", () => this.isLarge && this.draw());
   }
 
   async update() {
     if (this.loading) return;
     this.loading = true;
-    const revision = this.dataset.revision;
+    const [revision, started] = [this.dataset.revision, performance.now()];
     try {
-      this.features = (await (await fetch(this.dataset.places)).json()).features;
+      this.features = (await (await fetch(this.dataset.places)).json()).features.map(located);
+      this.isLarge = this.features.length > DRAWN_UP_TO;
       this.note.hidden = this.features.length > 0;
       if (this.features.length && !this.framed) {
         this.framed = true;
-        this.map.fitBounds(L.geoJSON(this.features).getBounds(), { padding: [55, 45], maxZoom: 15, animate: false });
+        const whole = this.features.reduce((all, { bounds }) => all.extend(bounds), L.latLngBounds([]));
+        this.map.fitBounds(whole, { padding: [55, 45], maxZoom: 15, animate: false });
       }
       this.draw();
     } finally {
       setTimeout(() => {
         this.loading = false;
         if (revision !== this.dataset.revision) this.update();
-      }, LEAST_MS_BETWEEN_LOADS);
+      }, Math.max(LEAST_MS_BETWEEN_LOADS, PAUSES_PER_LOAD * (performance.now() - started)));
     }
   }
 
   draw() {
     this.assets.clearLayers();
-    const shapes = (this.features ?? []).map((feature) => this.shape(feature));
+    const view = this.map.getBounds().pad(0.1);
+    const near = (this.features ?? []).filter(({ bounds }) => !this.isLarge || view.intersects(bounds));
+    const groups = near.length > DRAWN_UP_TO ? cluster(this.map, near) : near.map((feature) => [feature]);
+    for (const group of groups) if (group.length > 1) clusterMarker(this.map, group).addTo(this.assets);
+    const shapes = groups.filter((group) => group.length === 1).map(([feature]) => this.shape(feature));
     for (const { layer } of shapes) if (layer instanceof L.CircleMarker) layer.bringToFront();
-    if (shapes.length <= LABELLED_UP_TO) this.label(shapes);
+    if (near.length <= LABELLED_UP_TO) this.label(shapes);
   }
 
   /** A line, or a dot where the line would be too short to see. */
-  shape({ geometry, properties }) {
-    const points = L.GeoJSON.coordsToLatLngs(geometry.type === "Point" ? [geometry.coordinates] : geometry.coordinates);
-    const bounds = L.latLngBounds(points);
+  shape({ points, bounds, properties }) {
     const extent = this.map.project(bounds.getSouthWest()).distanceTo(this.map.project(bounds.getNorthEast()));
     const color = tone(properties.band);
     let layer, centre;
