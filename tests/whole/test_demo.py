@@ -23,14 +23,35 @@ def test_the_demo_loads_shows_growth_fits_a_phone_and_goes_again(server, signed_
     assert {"person", "position"} == {photo["placed_by"] for photo in photos}
     assert {survey["is_signed"] for survey in server.api("GET", "surveys/")["results"]} == {True, False}
 
-    page.set_viewport_size({"width": 375, "height": 700})
+    expect(page.locator("#worse")).to_contain_text("new or have grown")
+    expect(page.locator("#due")).to_contain_text("overdue")
+    (checked,) = [work for work in server.api("GET", "work-orders/")["results"] if work["after"]]
+    assert checked["seals"] and checked["has_helped"]
+    plans = server.api("GET", "plans/")["results"]
+    assert len(plans) == 2 and all(plan["summary"]["works"] for plan in plans)
+    assert not any(server.api("GET", f"plans/{plan['id']}/")["is_outdated"] for plan in plans)
+
     network = page.url.removeprefix(server.url)
-    lists = [
-        network + name
-        for name in ("", "assets/", "priorities/", "unfiled/", "review/", "models/", "settings/", "assets/new/road/")
-    ]
+    page.locator("#worse").get_by_role("link", name="Before and after").first.click()
+    page.locator("#pairs .stretched-link").first.click()
+    expect(page.locator("#changes")).to_contain_text("Grown")
+    slider = page.url
+    changes = page.get_by_role("link", name="Changes", exact=True).get_attribute("href")
+    page.goto(network + "worse/")
+    expect(page.locator("tbody")).to_contain_text("Demo Highway")
+    expect(page.locator("tbody")).not_to_contain_text("Demo Mill Lane")
+
+    page.set_viewport_size({"width": 375, "height": 700})
+    lists = ("", "assets/", "priorities/", "unfiled/", "review/", "models/", "settings/", "assets/new/road/")
+    repairs = ("worse/", "history/", "work-orders/", "assumptions/", "plans/new/", "plans/?compare=1&compare=2")
     for url in [
-        *lists,
+        *(network + name for name in lists + repairs),
+        slider,
+        changes,
+        "/plans/1/",
+        f"/work-orders/{checked['id']}/",
+        f"/sections/{checked['section']}/",
+        f"/sections/{checked['section']}/work-orders/new/",
         "/assets/6/",
         "/surveys/24/",
         "/photos/1/?crack=1",
