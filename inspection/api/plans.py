@@ -83,7 +83,7 @@ class Plans(RecordViewSet):
 
     def perform_destroy(self, instance: Plan) -> None:
         require(self.request, instance, self.write_role)
-        instance.delete()
+        plans.delete_plan(instance)
 
     @extend_schema(parameters=[OpenApiParameter(name) for name in (*LineFilter.base_fields, "page")], responses=dict)
     @action(detail=True)

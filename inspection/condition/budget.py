@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 
+from msgspec.structs import replace
+
 from inspection.condition.budget_offers import Offer, line_of, offers, work_days
 from inspection.condition.budget_outlook import Gains, outlooks
 from inspection.condition.budget_records import (
@@ -56,19 +58,28 @@ def draw_up(
     today: date,
 ) -> tuple[Summary, list[Line]]:
     """`money` has five years for every kind among the sites and orders. Earlier decisions take money first."""
-    taken = {(each.place.section, each.is_for_safety) for each in orders if each.status == Status.ORDERED}
-    ordered = _gains((each for each in orders if each.status == Status.ORDERED), today)
+    opened = {(each.place.section, each.is_for_safety): each for each in orders if each.status == Status.ORDERED}
+    ordered = _gains(opened.values(), today)
+    hazards = {_safety_key(site): site for site in sites if site.priority.hazard}
+    met = {key for key, order in opened.items() if key in hazards and (order.is_for_safety or not order.seals)}
+    orders = [
+        _as_safety_work(each, hazards) if opened.get(_key(each)) is each and _key(each) in met else each
+        for each in orders
+    ]
+    busy = opened.keys() | hazards.keys()
     lines, spending, worst_first, benefit, bound = [], [], dict(ordered), 0, 0
     for kind, amounts in money.items():
         rows = [each for each in table if each.kind == kind]
         purse = _Purse(amounts, [each for each in orders if each.place.kind == kind], rows, today)
         own = [site for site in sites if site.place.kind == kind]
-        _make_safe(purse, [site for site in own if site.priority.hazard and _safety_key(site) not in taken])
-        busy = taken | {_safety_key(site) for site in own if site.priority.hazard}
+        _make_safe(purse, [site for site in own if site.priority.hazard and _safety_key(site) not in met])
         free = {
             site.place.section: (site, offers(site, rows, purse.days))
             for site in own
-            if site.place.section and site.scale and not site.is_repaired and (site.place.section, False) not in busy
+            if site.place.section
+            and site.scale
+            and not site.priority.is_repaired
+            and (site.place.section, False) not in busy
         }
         worst_first |= _gains((each for each in purse.lines if each.status == Status.SAFETY), today)
         worst_first |= _worst_first(free, list(purse.left))
@@ -87,7 +98,7 @@ def draw_up(
         unfunded=len(wanting),
         unfunded_cost=sum(each.cost for each in wanting),
         unsafe=sum(each.status == Status.UNSAFE for each in wanting),
-        late=sum(each.status == Status.SAFETY and each.year > today.year for each in lines),
+        late=sum(bool(each.cause) and each.status in FUNDED and each.year > today.year for each in lines),
         benefit=benefit,
         bound=bound,
     )
@@ -95,21 +106,25 @@ def draw_up(
 
 
 Free = dict[int, tuple[Site, list[Offer]]]
+Key = tuple[int | None, bool]  # a section, and whether the work is one for safety
 
 
-def _safety_key(site: Site) -> tuple[int | None, bool]:
+def _key(line: Line) -> Key:
+    return line.place.section, line.is_for_safety
+
+
+def _as_safety_work(order: Line, hazards: Mapping[Key, Site]) -> Line:
+    return replace(order, cause=str(hazards[_key(order)].priority.hazard))
+
+
+def _safety_key(site: Site) -> Key:
     """Its section, and whether its hazard takes a safety treatment: a reviewed one takes an ordinary one."""
-    work = site.priority.work
-    return site.place.section, work is None or work.treatment.is_for_safety
+    return site.place.section, site.priority.awaits_safety_work
 
 
 def _make_safe(purse: _Purse, sites: Sequence[Site]) -> None:
-    """In the ranking's order, each in the earliest year that can pay for it."""
-
-    def urgency(site: Site) -> tuple[float, float]:
-        return -(site.priority.work.score if site.priority.work else 0), -site.priority.subject.weight
-
-    for site in sorted(sites, key=urgency):
+    """In the ranking's order, each in the earliest year that can pay for it. Equal scores stay as they are given."""
+    for site in sorted(sites, key=lambda site: -site.priority.work.score if site.priority.work else 0):
         section, for_safety = _safety_key(site)
         found = offers(site, purse.table, purse.days, for_safety=for_safety) if section and site.priority.work else []
         purse.fund_first(site, found, Status.SAFETY, Status.UNSAFE)

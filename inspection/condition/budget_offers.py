@@ -36,7 +36,7 @@ def offers(
     earliest: dict[int, int] = {}
     for year in range(first, len(days)):
         index = subject.index_on(days[year])
-        works = suitable(table, subject, index, for_safety=for_safety)
+        works = suitable(table, subject, index, for_safety=for_safety, may_seal=not site.priority.hazard)
         for work in works:
             ceiling = ceiling or max(each.gain * each.treatment.life_years for each in works)
             points = earliest.setdefault(work.treatment.id, min(work.gain * work.treatment.life_years, ceiling))

@@ -29,7 +29,6 @@ class Site(Struct, frozen=True):
     priority: Priority
     scale: str  # the kind of index, or empty where the photos could not tell
     curve: Curve  # what it follows after a work
-    is_repaired: bool = False  # since its survey
 
 
 class Action(StrEnum):
@@ -88,6 +87,7 @@ class Line(Struct, frozen=True, array_like=True, gc=False):
     benefit: int = 0
     cause: str = ""  # a safety work's hazard, or the gap of an asset that was left out
     order: int | None = None
+    seals: bool = False  # of an order
 
 
 class Course(Struct, frozen=True):

@@ -9,6 +9,7 @@ from datetime import date, timedelta
 from enum import IntEnum, StrEnum
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from inspection.condition.treatments import Subject, Treatment, Work, suitable
 
@@ -39,6 +40,14 @@ class Priority(Struct, frozen=True):
     hazard: Hazard | None
     tier: Tier | None  # None while no work is due
     work: Work | None  # None also where work is due and the table has none that suits
+    is_repaired: bool = False  # since it was measured
+    is_reviewed: bool = False
+    next_work: Work | None = None  # the ordinary one that would follow a safety work
+    measured_by: int | None = None  # an earlier condition, where the latest shows little but an urgent defect
+
+    @property
+    def awaits_safety_work(self) -> bool:
+        return bool(self.hazard) and not self.is_reviewed
 
     @property
     def index(self) -> int:
@@ -75,12 +84,16 @@ def assess(
 ) -> Priority:
     """A section that has been repaired since its survey needs nothing more until the next, unless it is unsafe.
 
-    A hazard that has only been reviewed is still one, and then takes the ordinary treatment.
+    A hazard that has only been reviewed is still one, and then takes an ordinary treatment other than sealing.
     """
-    outlook = Priority(subject, day, critical_index, hazard, None, None)
+    outlook = Priority(subject, day, critical_index, hazard, None, None, is_repaired, is_reviewed)
     if is_repaired and not hazard:
         return outlook
-    work = next(iter(suitable(table, subject, outlook.index, for_safety=bool(hazard) and not is_reviewed)), None)
+    ordinary = next(iter(suitable(table, subject, outlook.index, may_seal=not hazard)), None)
+    work, next_work = ordinary, None
+    if outlook.awaits_safety_work:
+        work = next(iter(suitable(table, subject, outlook.index, for_safety=True)), None)
+        next_work = None if is_repaired else ordinary
     tier: Tier | None = None
     if hazard:
         tier = Tier.SAFETY
@@ -88,4 +101,4 @@ def assess(
         tier = Tier.PRESERVE
     elif work or outlook.index <= (critical_index or 50):
         tier = Tier.REPAIR
-    return Priority(subject, day, critical_index, hazard, tier, work)
+    return replace(outlook, tier=tier, work=work, next_work=next_work)

@@ -77,13 +77,16 @@ def priced(treatment: Treatment, subject: Subject, index: float) -> Work:
     return Work(treatment, quantity, cost, gain, gain * treatment.life_years * subject.weight / cost)
 
 
-def suitable(table: Iterable[Treatment], subject: Subject, index: float, *, for_safety: bool = False) -> list[Work]:
+def suitable(
+    table: Iterable[Treatment], subject: Subject, index: float, *, for_safety: bool = False, may_seal: bool = True
+) -> list[Work]:
     """The works whose triggers hold with the section at `index`, the best for its cost first."""
     works = [
         priced(each, subject, index)
         for each in table
         if each.is_for(subject.kind, subject.material)
         and each.is_for_safety == for_safety
+        and (may_seal or for_safety or not each.seals)
         and each.lowest_index <= round(index) <= each.highest_index
         and subject.quantities[each.basis]
     ]

@@ -29,5 +29,5 @@ def _order(section: Section, entry: dict[str, Any], by: User) -> None:
     for treatment, quantity in works.choices(section):
         if treatment.name == entry["name"] and not section.work_orders.exists():
             if entry["is_done"]:
-                work.done_on, work.cost = work.due_on, round(OVERRUN * treatment.cost_of(quantity), -1)
+                work.done_on, work.cost = work.due_on, round(OVERRUN * treatment.cost_of(quantity or 0), -1)
             works.order(work, treatment.id, by=by)

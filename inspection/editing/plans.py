@@ -1,10 +1,12 @@
-"""Making and changing plans. Each change works the plan out again, and only then writes, in one statement."""
+"""Making and changing plans. Each change works the plan out again, and only then writes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import msgspec
 from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -24,14 +26,16 @@ RELEASE = "release"
 def create_plan(network: Network, *, name: str, by: User | None, money: Money) -> Plan:
     """`money` has up to five years for each kind of asset. The last amount goes on; a kind left out gets nothing."""
     plan = _worked_out(network, name=name, by=by, money=money, decisions=[])
-    plan.save()
+    with _announced(network.pk):
+        plan.save()
     return plan
 
 
 def change_plan(plan: Plan, *, by: User | None, name: str | None = None, money: Money | None = None) -> Plan:
     """Works it out again from the network as it stands. Only a new name leaves its figures as they are."""
-    if name is not None and (money is None or _whole(money, list(plan.money)) == plan.money):
-        Plan.objects.filter(pk=plan.pk).update(name=name)
+    if name is not None and (money is None or _whole(money, list({**plan.money, **money})) == plan.money):
+        with _announced(plan.network_id):
+            Plan.objects.filter(pk=plan.pk).update(name=name)
         plan.name = name
         return plan
     money = plan.money_from(timezone.localdate().year) if money is None else money
@@ -55,7 +59,23 @@ def decide(plan: Plan, *, by: User | None, section: int, action: str, year: int 
 def copy_plan(plan: Plan) -> Plan:
     """With the same figures and decisions."""
     name = _("%(name)s (copy)") % {"name": plan.name[:80]}
-    return Plan.objects.create(**_fields(plan) | {"name": name, "version": 0})
+    with _announced(plan.network_id):
+        return Plan.objects.create(**_fields(plan) | {"name": name, "version": 0})
+
+
+def delete_plan(plan: Plan) -> None:
+    with _announced(plan.network_id):
+        plan.delete()
+
+
+@contextmanager
+def _announced(network_id: int) -> Iterator[None]:
+    """Open pages follow the revision. Plans that were up to date move on with it, which spares them a fingerprint."""
+    with transaction.atomic():
+        yield
+        Network.changed(network_id)
+        revision = Network.objects.get(pk=network_id).revision
+        Plan.objects.filter(network=network_id, network_revision=revision - 1).update(network_revision=revision)
 
 
 def _ordinary_line(plan: Plan, section: int) -> Line:
@@ -113,6 +133,8 @@ def _fields(plan: Plan) -> dict[str, Any]:
 
 def _replace(plan: Plan, fresh: Plan) -> Plan:
     fresh.pk, fresh.version = plan.pk, plan.version + 1
-    if not Plan.objects.filter(pk=plan.pk, version=plan.version).update(**_fields(fresh)):
-        raise ValidationError(_("Someone else has just changed this plan. Look at it, and try again."), code="conflict")
+    with _announced(plan.network_id):
+        if not Plan.objects.filter(pk=plan.pk, version=plan.version).update(**_fields(fresh)):
+            message = _("Someone else has just changed this plan. Look at it, and try again.")
+            raise ValidationError(message, code="conflict")
     return fresh

@@ -14,14 +14,15 @@ from inspection.models import Asset, Assumptions, Network, Section, Treatment, U
 from inspection.models.sections import grading_basis
 
 
-def choices(section: Section) -> list[tuple[treatments.Treatment, float]]:
-    """Each treatment for this kind of surface with its quantity, whether or not its trigger holds."""
+def choices(section: Section) -> list[tuple[treatments.Treatment, float | None]]:
+    """Each treatment for this kind of surface, whether or not its trigger holds, with its quantity if that is known."""
     current = section.conditions.filter(is_current=True).first()
-    quantities = {"section": section.length_m * section.width_m, "each": 1.0}
-    quantities |= current.priority.subject.quantities if current and current.priority else {}
+    quantities = {"section": float(max(1, round(section.length_m * section.width_m))), "each": 1.0}
+    if current and current.priority and current.measured.seen_m2:
+        quantities |= current.priority.subject.quantities
     asset, table = section.asset, tables_of(section.asset.network_id).treatments
     material = grading_basis(asset, section)[1]
-    return [(each, quantities.get(each.basis, 0)) for each in table if each.is_for(asset.kind, material)]
+    return [(each, quantities.get(each.basis)) for each in table if each.is_for(asset.kind, material)]
 
 
 def order(work: WorkOrder, treatment_id: int, *, by: User) -> None:
@@ -29,7 +30,8 @@ def order(work: WorkOrder, treatment_id: int, *, by: User) -> None:
     offered = {each.id: (each, quantity) for each, quantity in choices(work.section)}
     if treatment_id not in offered:
         raise ValidationError(_("That treatment is not for this section."))
-    chosen, work.quantity = offered[treatment_id]
+    chosen, quantity = offered[treatment_id]
+    work.quantity = quantity or 0
     work.network_id, work.ordered_by, work.estimate = work.section.asset.network_id, by, chosen.cost_of(work.quantity)
     work.treatment, work.basis, work.gain = chosen.name, chosen.basis, chosen.gain
     work.is_for_safety, work.seals = chosen.is_for_safety, chosen.seals

@@ -1,18 +1,19 @@
 """A plan's name and money, a manager's decision, and the filter on its works."""
 
 import math
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from django import forms
-from django.db.models import Max, Sum
+from django.db.models.fields.json import KT
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from inspection.condition.budget_records import FUNDED, SAFETY_FIRST, WANTING, YEARS, Action, Line, Status
+from inspection.condition.budget_records import FUNDED, WANTING, YEARS, Action, Line, Status
+from inspection.condition.priorities import Tier
 from inspection.editing.plans import RELEASE
+from inspection.forms.works import AmountField
 from inspection.grading.plan_inputs import kinds_of
 from inspection.models import Network
 from inspection.models.plans import Plan
@@ -36,25 +37,13 @@ class Need:
 
 
 def backlog(network: Network) -> dict[str, Need]:
-    """What the ranked works cost today, for each kind of asset that the network has."""
-    ranked = network.conditions.filter(tier__isnull=False, cost__isnull=False)
-    rows = ranked.values_list("survey__asset__kind").annotate(Sum("cost"), Max("cost")).order_by()
-    return dict.fromkeys(kinds_of(network), Need(0, 0)) | {kind: Need(*costs) for kind, *costs in rows}
-
-
-class MoneyField(forms.IntegerField):
-    """Whole amounts, so a comma, point or space before three digits can only be grouping them."""
-
-    def __init__(self, **kwargs: Any) -> None:
-        widget = forms.TextInput({"inputmode": "numeric", "autocomplete": "off"})
-        super().__init__(min_value=0, max_value=int(MOST_MONEY), widget=widget, **kwargs)
-
-    def to_python(self, value: Any) -> int | None:
-        text = "" if value is None else str(value).strip()
-        return super().to_python(re.sub(r"\D", "", text) if re.fullmatch(r"\d{1,3}([,.\s]\d{3})+", text) else text)
-
-    def prepare_value(self, value: Any) -> Any:
-        return f"{value:,}" if isinstance(value, int) else value
+    """What the ranked works cost today, with those that follow safety works, for each kind of asset in the network."""
+    costs: dict[str, list[float]] = {kind: [] for kind in kinds_of(network)}
+    ranked, kind_of = network.conditions.filter(tier__isnull=False), "survey__asset__kind"
+    following = ranked.filter(tier=Tier.SAFETY).values_list(kind_of, KT("outlook__next_work__cost"))
+    for kind, cost in (*ranked.values_list(kind_of, "cost"), *following):
+        costs[kind].append(float(cost or 0))
+    return {kind: Need(sum(each), max(each, default=0)) for kind, each in costs.items()}
 
 
 class PlanForm(forms.Form):
@@ -73,7 +62,9 @@ class PlanForm(forms.Form):
             amounts = given.get(kind, [need.yearly] * YEARS)
             for n, amount in enumerate(amounts):
                 initial = None if n and amount == amounts[n - 1] else amount
-                field = self.fields[f"{kind}_{n}"] = MoneyField(label=str(year + n), required=not n, initial=initial)
+                field = self.fields[f"{kind}_{n}"] = AmountField(
+                    label=str(year + n), required=not n, initial=initial, min_value=0, max_value=int(MOST_MONEY)
+                )
                 field.widget.attrs["placeholder"] = _("the same") if n else ""
 
     def kinds(self) -> Iterator[tuple[Any, Need, list[forms.BoundField]]]:
@@ -86,7 +77,7 @@ class PlanForm(forms.Form):
         for kind, amounts in money.items():
             for n in range(YEARS):
                 given = self.cleaned_data[f"{kind}_{n}"]
-                amounts.append(amounts[-1] if given is None else given)
+                amounts.append(amounts[-1] if given is None else int(given))
         return money
 
 
@@ -121,7 +112,11 @@ class LineFilter(forms.Form):
 
     def group(self, show: str) -> list[Line]:
         if show == "safety":
-            return [line for line in self.plan.lines if line.is_for_safety or line.status in SAFETY_FIRST]
+            return [
+                line
+                for line in self.plan.lines
+                if line.is_for_safety or (line.cause and line.status != Status.LEFT_OUT)
+            ]
         if show == "decided":
             sections = {each.section for each in self.plan.decisions}
             return [line for line in self.plan.lines if line.place.section in sections and line.status in DECIDABLE]

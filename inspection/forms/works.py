@@ -1,3 +1,4 @@
+import re
 from typing import Any
 
 from django import forms
@@ -6,6 +7,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from inspection import units
+from inspection.condition import treatments
 from inspection.editing import works
 from inspection.forms.fields import DayInput, NumberField
 from inspection.models import Assumptions, Network, Treatment, WorkOrder
@@ -13,9 +15,23 @@ from inspection.models.assets import choices_for
 from inspection.wording.money import money, quantity_of, unit_of
 
 
+class AmountField(NumberField):
+    """Money has at most two decimals, so a comma, point or space before three digits can only be grouping them."""
+
+    def to_python(self, value: Any) -> Any:
+        text = "" if value is None else str(value).strip()
+        if grouped := re.fullmatch(r"([1-9]\d{0,2}(?:[,.\s]\d{3})+)([.,]\d{1,2})?", text):
+            text = re.sub(r"\D", "", grouped[1]) + (grouped[2] or "")
+        return super().to_python(text)
+
+    def prepare_value(self, value: Any) -> Any:
+        return f"{value:,.2f}".removesuffix(".00") if isinstance(value, int | float) else value
+
+
 def _numbers_as_typed(field: "models.Field[Any, Any]", **kwargs: Any) -> forms.Field | None:
-    is_number = isinstance(field, models.FloatField)
-    return field.formfield(form_class=NumberField, **kwargs) if is_number else field.formfield(**kwargs)
+    if isinstance(field, models.FloatField):
+        kwargs["form_class"] = AmountField if field.name in ("cost", "fixed_cost") else NumberField
+    return field.formfield(**kwargs)
 
 
 class WorkForm(forms.ModelForm):
@@ -39,12 +55,15 @@ class OrderForm(WorkForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["choice"].choices = [  # type: ignore[attr-defined]
-            (
-                each.id,
-                f"{each.name}: {quantity_of(quantity, each.basis)}, {money(each.cost_of(quantity), self.currency)}",
-            )
-            for each, quantity in works.choices(self.instance.section)
+            ("", _("Choose one")),
+            *((each.id, self._label(each, quantity)) for each, quantity in works.choices(self.instance.section)),
         ]
+
+    def _label(self, row: treatments.Treatment, quantity: float | None) -> str:
+        cost = money(row.cost_of(quantity or 0), self.currency)
+        if quantity is None:
+            return gettext("%(name)s: not measured, so at least %(cost)s") % {"name": row.name, "cost": cost}
+        return f"{row.name}: {quantity_of(quantity, row.basis)}, {cost}"
 
 
 class TreatmentForm(forms.ModelForm):

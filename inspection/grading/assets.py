@@ -19,7 +19,7 @@ SHARE_TO_CLEAR = 0.5  # of the area in which damage was seen
 
 def summarise_asset(asset: Asset) -> None:
     conditions = Condition.objects.filter(survey__asset=asset)
-    history = list(conditions.select_related("survey").order_by("survey__date", "survey_id"))
+    history = list(conditions.select_related("survey", "section").order_by("survey__date", "survey_id"))
     by_section: defaultdict[int | None, list[Condition]] = defaultdict(list)
     for condition in history:
         condition.survey.asset = asset
@@ -30,6 +30,8 @@ def summarise_asset(asset: Asset) -> None:
         del by_section[None]
 
     conditions.filter(is_current=True).update(**ranking.RANKED)
+    conditions.filter(is_latest=True).update(is_latest=False)
+    conditions.filter(pk__in=[rows[-1].pk for rows in by_section.values()]).update(is_latest=True)
     repairs: defaultdict[int | None, list[WorkOrder]] = defaultdict(list)
     for repair in WorkOrder.objects.filter(section__asset=asset).exclude(done_on=None).order_by("done_on", "pk"):
         repairs[repair.section_id].append(repair)
@@ -40,7 +42,7 @@ def summarise_asset(asset: Asset) -> None:
         last_visit = [row for row in rows if rows[-1].survey.date - row.survey.date <= SAME_VISIT]
         gaps |= {row.gap for row in last_visit}
         if tables and (standings := _standings(rows)):
-            ranking.rank(standings[-1], rows, repairs[section], tables, today)
+            ranking.rank(standings[-1], _measured(standings), rows, repairs[section], tables, today)
             current.append(standings[-1])
             if standings[-1] not in last_visit:
                 gaps.add(Gap.THIN)
@@ -70,6 +72,16 @@ def _standings(history: list[Condition]) -> list[Condition]:
         if row.is_graded and (not standings or _replaces(row, standings[-1])):
             standings.append(row)
     return standings
+
+
+def _measured(standings: list[Condition]) -> Condition:
+    """A visit that logs an urgent defect and sees little else does not wipe out the cracks that were known."""
+    measured = standings[0]
+    for row in standings[1:]:
+        is_glimpse = row.seen_m2 < SHARE_TO_CLEAR * measured.seen_m2 and row.worst_rank <= measured.worst_rank
+        if not (row.urgent and is_glimpse):
+            measured = row
+    return measured
 
 
 def _store_years(by_section: dict[int | None, list[Condition]], history: list[Condition]) -> None:

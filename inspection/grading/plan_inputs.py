@@ -6,16 +6,17 @@ from datetime import date
 from typing import Any
 
 import msgspec
-from django.db.models import Exists, OuterRef, Q, QuerySet, TextField
+from django.db.models import Q, QuerySet, TextField
 from django.db.models.fields.json import KT
 from django.db.models.functions import Cast
 from django.utils import timezone
 
 from inspection.condition import standards
-from inspection.condition.budget_records import STAND_IN, Line, Place, Site, Status
+from inspection.condition.budget_records import STAND_IN, YEARS, Line, Place, Site, Status
 from inspection.condition.priorities import Priority
 from inspection.grading.assumptions import Tables, tables_of
-from inspection.models import Band, Condition, Gap, Kind, Network, WorkOrder
+from inspection.models import Condition, Gap, Kind, Network
+from inspection.models.conditions import AMONG_EQUALS, could_tell
 from inspection.models.plans import Plan
 
 
@@ -25,43 +26,46 @@ def kinds_of(network: Network) -> list[str]:
 
 
 def _current(network: Network) -> QuerySet[Condition]:
-    return network.conditions.filter(is_current=True).order_by("pk")
+    return network.conditions.filter(is_current=True).order_by(*AMONG_EQUALS)
 
 
 def sites_of(network: Network, tables: Tables) -> list[Site]:
-    repairs = WorkOrder.objects.filter(
-        section=OuterRef("section"), is_for_safety=False, done_on__gte=OuterRef("survey__date")
-    )
+    figures = ("standard", "material", "index", "worst_rank", "band", "seen_m2")
     rows = _current(network).values_list(
-        *("survey__asset", "survey__asset__name", "section", "section__name"),
-        *("standard", "material", "index", "band", "worst_rank"),
-        Exists(repairs),
-        Cast("outlook", TextField()),
+        "survey__asset", "survey__asset__name", "section", "section__name", Cast("outlook", TextField()), *figures
     )
     decoder, curves = msgspec.json.Decoder(Priority), {kind: each.curve for kind, each in tables.by_kind.items()}
     sites = []
-    for asset, asset_name, section, name, standard, material, index, band, worst_rank, is_repaired, outlook in rows:
-        priority, scheme = decoder.decode(outlook), standards.scheme(standard, material)
+    for asset, asset_name, section, name, outlook, *found in rows:
+        priority = decoder.decode(outlook)
+        earlier = (
+            priority.measured_by and Condition.objects.filter(pk=priority.measured_by).values_list(*figures).first()
+        )
+        standard, material, index, *seen = earlier or found
+        scheme = standards.scheme(standard, material)
         scale = scheme.index if scheme and index is not None else STAND_IN
-        could_tell = worst_rank or band != Band.UNKNOWN
         place = Place(priority.subject.kind, asset, asset_name, section, name or "")
-        sites.append(Site(place, priority, scale if could_tell else "", curves[place.kind], is_repaired))
+        sites.append(Site(place, priority, scale if could_tell(*seen) else "", curves[place.kind]))
     return sites
 
 
 def orders_of(network: Network, today: date) -> list[Line]:
-    """Open orders, and those finished this year: their money cannot be spent a second time."""
+    """Open orders, and those finished this year: their money cannot be spent a second time.
+
+    One that is due after the plan's last year is paid from that year.
+    """
     orders = network.work_orders.filter(Q(done_on=None) | Q(done_on__year=today.year)).order_by("pk")
     rows: Any = orders.values_list(
         *("section__asset__kind", "section__asset_id", "section__asset__name", "section_id", "section__name"),
         *("id", "treatment", "basis", "quantity", "estimate", "cost", "is_for_safety", "gain", "due_on", "done_on"),
+        "seals",
         named=True,
     )
     return [
         Line(
             Place(*row[:5]),
             Status.FINISHED if row.done_on else Status.ORDERED,
-            year=max(row.done_on or row.due_on or today, today).year,
+            year=min(max(row.done_on or row.due_on or today, today).year, today.year + YEARS - 1),
             treatment=row.treatment,
             basis=row.basis,
             quantity=row.quantity,
@@ -69,6 +73,7 @@ def orders_of(network: Network, today: date) -> list[Line]:
             is_for_safety=row.is_for_safety,
             gain=row.gain,
             order=row.id,
+            seals=row.seals,
         )
         for row in rows
     ]
@@ -85,8 +90,9 @@ def left_out_of(network: Network) -> list[Line]:
 def fingerprint(network: Network) -> str:
     """Moves with whatever could change a plan, but not with the day on which the network was last ranked."""
     tables, today = tables_of(network.pk), timezone.localdate()
+    outlook = (KT(f"outlook__{name}") for name in ("subject", "hazard", "critical_index", "is_repaired", "is_reviewed"))
     inputs = (
-        list(_current(network).values_list("section", "band", KT("outlook__subject"), KT("outlook__hazard"))),
+        list(_current(network).values_list("section", "band", *outlook)),
         list(network.assets.exclude(gap="").order_by("pk").values_list("pk", "gap")),
         orders_of(network, today),
         tables.treatments,
@@ -98,7 +104,9 @@ def fingerprint(network: Network) -> str:
 
 def outdated(network: Network, plans: list[Plan]) -> set[int]:
     """The keys of those that would now be worked out from something else."""
-    doubtful = [plan for plan in plans if plan.network_revision != network.revision]
+    doubtful = [
+        plan for plan in plans if (plan.network_revision, plan.currency) != (network.revision, network.currency)
+    ]
     now = fingerprint(network) if doubtful else ""
     year = timezone.localdate().year
     return {plan.pk for plan in plans if plan.years[0] != year or (plan in doubtful and plan.fingerprint != now)}

@@ -11,7 +11,10 @@ from inspection.models.outcomes import Band, Gap
 from inspection.models.sections import Section
 from inspection.models.surveys import Survey
 
-WORSE = models.Q(is_current=True) & (models.Q(growing__gt=0) | models.Q(fall__isnull=False))
+WORSE = models.Q(fall__isnull=False) | (
+    models.Q(growing__gt=0) & (models.Q(is_current=True) | models.Q(is_latest=True))
+)
+AMONG_EQUALS = ("-worst_rank", "pk")
 
 
 class Condition(InNetwork):
@@ -51,6 +54,8 @@ class Condition(InNetwork):
     changes = models.JSONField(default=dict)  # how many cracks are new, grown and so on, since earlier surveys
     growing = models.PositiveIntegerField(default=0)  # the new and the grown
 
+    is_latest = models.BooleanField(default=False)  # of its section, graded or not: growth needs no scale
+
     # Set on each section's latest graded row.
     is_current = models.BooleanField(default=False)
     fall = models.FloatField(null=True)  # of the index since the survey before, where that is beyond the error
@@ -78,6 +83,10 @@ class Condition(InNetwork):
     @property
     def is_graded(self) -> bool:
         return bool(self.grade)
+
+    @property
+    def could_tell(self) -> bool:
+        return could_tell(self.worst_rank, self.band, self.seen_m2)
 
     @property
     def share_seen(self) -> float:
@@ -124,11 +133,22 @@ class Condition(InNetwork):
     def priority(self) -> priorities.Priority | None:
         return msgspec.convert(self.outlook, priorities.Priority) if self.outlook else None
 
+    @cached_property
+    def measured(self) -> "Condition":
+        """The row that its priority's index and quantities come from."""
+        key = self.priority and self.priority.measured_by
+        return (Condition.objects.filter(pk=key).first() if key else None) or self
+
+
+def could_tell(worst_rank: int, band: str, seen_m2: float) -> bool:
+    """Whether a row says anything of its section's cracks."""
+    return bool(worst_rank or (seen_m2 and band != Band.UNKNOWN))
+
 
 def ranked(conditions: models.QuerySet[Condition]) -> models.QuerySet[Condition]:
     """The maintenance priorities, the most urgent first."""
     return (
         conditions.filter(tier__isnull=False)
         .select_related("section", "survey__asset")
-        .order_by("tier", "-score", "pk")
+        .order_by("tier", "-score", *AMONG_EQUALS)
     )

@@ -53,6 +53,10 @@ class Plan(InNetwork):
     def lines(self) -> list[Line]:
         return msgspec.json.decode(self.packed_lines, type=list[Line])
 
+    def is_beyond(self, line: Line) -> bool:
+        """Whether the work costs more than any one year's money."""
+        return line.cost > max(self.money[line.place.kind])
+
     def money_from(self, year: int) -> dict[str, list[int]]:
         """Once its first years have passed, the last year's money goes on."""
         passed = max(0, year - self.years[0])

@@ -1,4 +1,4 @@
-from datetime import date
+from datetime import date, timedelta
 
 from django.core.exceptions import ValidationError
 from django.db import models
@@ -23,6 +23,11 @@ def validate_past(day: date) -> None:
         raise ValidationError(_("Give the day that the work was finished: from 1950 to today."))
 
 
+def validate_due(day: date) -> None:
+    if not EARLIEST <= day <= timezone.localdate() + timedelta(days=30 * 365):
+        raise ValidationError(_("Check the year: give a day from 1950 to 30 years from now."))
+
+
 class WorkOrder(InNetwork):
     """One treatment of one section. It keeps the treatment as it was ordered, whatever becomes of the table."""
 
@@ -43,7 +48,7 @@ class WorkOrder(InNetwork):
     assigned_to = models.CharField(
         _("assigned to"), max_length=150, blank=True, help_text=_("A person, a crew or a contractor.")
     )
-    due_on = models.DateField(_("due"), null=True, blank=True)
+    due_on = models.DateField(_("due"), null=True, blank=True, validators=[validate_due])
     notes = models.TextField(_("notes"), blank=True, max_length=10_000)
     done_on = models.DateField(_("finished on"), null=True, blank=True, validators=[validate_past])
     done_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")  # who recorded that
@@ -77,10 +82,12 @@ class WorkOrder(InNetwork):
             return not after.hazard if self.gain and before.hazard else None
         if (before.model_versions, before.scheme) != (after.model_versions, after.scheme):
             return None
+        if (before.index is None) != (after.index is None) or not (before.could_tell and after.could_tell):
+            return None
         if before.index is None or after.index is None:
-            return after.worst_rank < max(before.worst_rank, 2)
-        least_gain = -NOISE_POINTS if self.seals else 0  # a sealed fine crack rates as it did before
-        return round(after.index) - round(before.index) > least_gain
+            return after.worst_rank < max(before.worst_rank, 3 if self.seals else 2)  # a sealed crack is CS2
+        least_gain = -NOISE_POINTS if self.seals else 1  # a sealed fine crack rates as it did before
+        return round(after.index) - round(before.index) >= least_gain
 
     @property
     def is_overdue(self) -> bool:

@@ -21,6 +21,7 @@ for function in (
     priorities.action,
     priorities.cost_sum,
     priorities.forecast_basis,
+    priorities.needs_order,
     priorities.quantity_basis,
     priorities.score,
     priorities.score_sum,

@@ -1,5 +1,6 @@
 """A network's treatments, costs, decay curves and weights."""
 
+from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
@@ -20,6 +21,8 @@ def tables(request: HttpRequest, pk: int) -> HttpResponse:
         require(request, network, Role.MANAGER)
         with errors_as_messages(request):
             Network.objects.filter(pk=pk).update(**cleaned(CurrencyForm(request.POST)))
+            Network.changed(pk)
+            messages.success(request, _("The currency was saved. No cost was converted."))
         return redirect("assumptions", pk)
     by_kind, treatments = tables_of(pk).by_kind, list(network.treatments.all())
     cards = [

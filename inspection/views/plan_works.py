@@ -35,6 +35,7 @@ def context(request: HttpRequest, plan: Plan) -> dict[str, Any]:
         "rows": _rows(plan, list(shown)),
         "listed_cost": sum(line.cost for line in lines),
         "unsafe": _rows(plan, unsafe[:NAMED]),
+        "beyond": sum(map(plan.is_beyond, groups["unfunded"])),
         "unmet": [line for line in groups["decided"] if line.status == Status.UNMET],
         "left_out": _rows(plan, groups["left_out"][:NAMED]),
         "left_out_count": len(groups["left_out"]),

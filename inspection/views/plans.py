@@ -51,7 +51,7 @@ def add(request: HttpRequest, pk: int) -> HttpResponse:
 def edit(request: HttpRequest, pk: int) -> HttpResponse:
     plan = find(request, Plan, pk, Role.MANAGER)
     if request.POST.get("action") == "delete":
-        plan.delete()
+        plans.delete_plan(plan)
         messages.success(request, _("“%(name)s” was deleted.") % {"name": plan})
         return redirect("plans", plan.network_id)
 

@@ -28,7 +28,9 @@ def ranking(request: HttpRequest, pk: int) -> HttpResponse:
         network,
         filter=listed,
         table=RequestConfig(request, paginate={"per_page": 25}).configure(table),
-        totals=listed.qs.values("tier").annotate(count=Count("pk"), total=Sum("cost")).order_by("tier"),
+        totals=listed.qs.values("tier")
+        .annotate(count=Count("pk"), total=Sum("cost"), unpriced=Count("pk") - Count("cost"))
+        .order_by("tier"),
         rated=Paginator(rated, RATED_PER_PAGE).get_page(request.GET.get("rated")),
         to_rank=grading.to_be_ranked(network.assets.all()).count(),
         unchecked=network.work_orders.filter(done_on__isnull=False, after=None).count(),

@@ -9,7 +9,7 @@ from inspection.condition import estimates
 from inspection.condition.decay import Trend
 from inspection.condition.treatments import suitable
 from inspection.grading.assumptions import tables_of
-from inspection.models import Condition, Section
+from inspection.models import Condition, Section, WorkOrder
 from inspection.views import history
 from inspection.views.pages import page
 
@@ -21,6 +21,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
     repairs = history.repairs(section.work_orders.all())
     current = next((condition for condition in conditions if condition.is_current), None)
     priority = current.priority if current else None
+    open_orders = list(section.work_orders.filter(done_on=None))
     return page(
         request,
         "section.html",
@@ -28,22 +29,26 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         section=section,
         current=current,
         events=history.events(visits, repairs),
-        charts=history.charts(visits, repairs, forecast=priority if current and current.index is not None else None),
-        open_orders=section.work_orders.filter(done_on=None),
+        charts=history.charts(
+            visits, repairs, forecast=priority if current and current.measured.index is not None else None
+        ),
+        open_orders=open_orders,
         unchecked=[each for each in repairs if not each.after_id],
-        **_workings(current) if current else {},
+        **_workings(current, open_orders) if current else {},
     )
 
 
-def _workings(condition: Condition) -> dict[str, Any]:
+def _workings(condition: Condition, open_orders: list[WorkOrder]) -> dict[str, Any]:
     if (priority := condition.priority) is None:
         return {}
     table, work = tables_of(condition.network_id).treatments, priority.work
-    others = suitable(table, priority.subject, priority.index) if priority.tier else []
+    others = suitable(table, priority.subject, priority.index, may_seal=not priority.hazard)
+    works = [work] * bool(work) + [each for each in others if not work or each.treatment.id != work.treatment.id]
     return {
         "priority": priority,
         "has_trend": isinstance(priority.subject.decay, Trend),
-        "is_repaired": priority.subject.known_on != condition.survey.date,
-        "seen": estimates.seen_quantities(condition.bookings),
-        "works": [work] * bool(work) + [each for each in others if not work or each.treatment.id != work.treatment.id],
+        "measured": condition.measured,
+        "seen": estimates.seen_quantities(condition.measured.bookings),
+        "works": works if condition.tier else [],
+        "ordered": {each.is_for_safety for each in open_orders},
     }

@@ -12,6 +12,7 @@ from inspection import units
 from inspection.grading.assets import WORST_FIRST
 from inspection.grading.cracks import GradedCrack
 from inspection.models import Asset, Review
+from inspection.models.conditions import AMONG_EQUALS
 from inspection.templatetags import figures
 from inspection.wording.severity import PATTERNS, STATUSES
 
@@ -41,7 +42,7 @@ class AssetTable(tables.Table):
 
 
 class PriorityTable(tables.Table):
-    tier = _cell("urgency", gettext_lazy("Urgency"), order_by=("tier", "-score"))
+    tier = _cell("urgency", gettext_lazy("Urgency"), order_by=("tier", "-score", *AMONG_EQUALS))
     asset = _cell(
         "where",
         gettext_lazy("Where"),
@@ -61,7 +62,7 @@ class WorkTable(tables.Table):
     treatment = _cell("treatment", gettext_lazy("Work"))
     section = _cell("section", gettext_lazy("Where"), order_by=("section__asset__name", "section__start_m"))
     assigned_to = tables.Column(default="")
-    due_on = _cell("due", gettext_lazy("Due"))
+    due_on = _cell("work_due", gettext_lazy("Due"))
     estimate = _cell("spent", gettext_lazy("Cost"), attrs=NUMBER, initial_sort_descending=True)
     done_on = _cell("done", gettext_lazy("Finished"), initial_sort_descending=True)
 
@@ -96,6 +97,12 @@ class CrackTable(tables.Table):
         return format_html('<a href="?crack={}">{}</a>', value, value)
 
     def render_rank(self, record: GradedCrack) -> str:
+        if record.carried and not record.review:
+            said = _("carried over") if record.carried == "rejected" else _("sealed, carried over")
+            return format_html('{} <span class="check">{}</span>', self._severity(record), said)
+        return self._severity(record)
+
+    def _severity(self, record: GradedCrack) -> str:
         if record.status != "counted":
             return figures.tag(str(STATUSES[record.status]), "unknown")
         if record.severity is None:

@@ -58,6 +58,8 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         return redirect(back)
     if data and data.get("action") == "finish" and not data.get("done_on"):
         data = data.dict() | {"done_on": timezone.localdate()}
+    elif data and data.get("action") == "reopen":
+        data = data.dict() | {"done_on": "", "cost": ""}
 
     def save(form: WorkForm) -> str:
         works.save_order(form.instance, by=user_of(request))
@@ -73,9 +75,11 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
 def _confirm(request: HttpRequest, work: WorkOrder) -> None:
     listed = work.section.conditions.filter(tier__isnull=False).first()
     if not work.done_on:
-        message = _("Saved.")
+        message = _("%(order)s is open: %(work)s.") % {"order": work, "work": work.treatment}
+    elif WorkOrder.objects.filter(pk=work.pk).exclude(after=None).exists():
+        message = _("Recorded. The section has been surveyed since, and that survey sets its place in the list.")
     elif listed:
         message = _("Finished. The section stays in the list, for: %(work)s.") % {"work": action(listed)}
     else:
-        message = _("Finished. The section has left the list, and its next survey will check the work.")
+        message = _("Finished. The section is off the list, and its next survey will check the work.")
     messages.success(request, message)

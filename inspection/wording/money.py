@@ -18,6 +18,8 @@ def unit_of(basis: str) -> units.Unit | None:
 
 def quantity_of(amount: float, basis: str) -> str:
     unit = unit_of(basis)
+    if unit and not amount:
+        return _("None measured")
     return unit.show(amount, digits=DIGITS) if unit else _("Lump sum")
 
 

@@ -39,6 +39,8 @@ def badge(line: Line, decision: Decision | None) -> str:
 def why(line: Line, plan: Plan, decision: Decision | None = None) -> str:
     if line.status == Status.LEFT_OUT:
         return str(Gap(line.cause).label)
+    if line.order and line.cause:
+        return f"{HAZARDS[Hazard(line.cause)]} " + _("Already committed.")
     if line.order:
         return _("Paid for from this year's money.") if line.status == Status.FINISHED else _("Already committed.")
     if line.cause:
@@ -56,7 +58,7 @@ def why(line: Line, plan: Plan, decision: Decision | None = None) -> str:
         effect += " " + _("Counted as %(points)d, the most for earlier work.") % {"points": line.points}
     if line.status != Status.UNFUNDED or (decision and decision.year > plan.years[-1]):
         return effect
-    if line.cost > max(plan.money[line.place.kind]):
+    if plan.is_beyond(line):
         return effect + " " + _("It costs more than any year's money.")
     return effect + " " + _("The money went to other works.")
 

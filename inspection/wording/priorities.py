@@ -1,5 +1,7 @@
 """What to do about a section, and why."""
 
+from collections.abc import Iterable
+
 from django.utils import formats
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
@@ -9,7 +11,7 @@ from inspection.condition.decay import Trend
 from inspection.condition.indices import Line, Rating
 from inspection.condition.priorities import Hazard, Priority, Tier
 from inspection.condition.treatments import Subject, Work
-from inspection.models import Condition, Kind
+from inspection.models import Condition, Kind, WorkOrder
 from inspection.models.treatments import Basis
 from inspection.wording import money
 from inspection.wording.conditions import quantity, to_check
@@ -39,16 +41,27 @@ def action(condition: Condition) -> str:
 
 
 def reason(condition: Condition) -> str:
-    priority, rating = condition.priority, condition.rating
+    priority, measured = condition.priority, condition.measured
     if priority is None:
         return ""
-    sentences = [str(HAZARDS[priority.hazard]) if priority.hazard else _outlook(condition, priority)]
-    if rating and condition.worst_rank and priority.hazard != Hazard.URGENT:
-        sentences += _cracking(condition, rating)
+    sentences = [str(HAZARDS[priority.hazard])] if priority.hazard else []
+    if priority.hazard and priority.is_reviewed:
+        sentences.append(_("It has been reviewed, and awaits a repair other than sealing."))
+    if priority.hazard == Hazard.LOOSE and condition.widest_mm:
+        sentences.append(_("The widest is %(width)s.") % {"width": units.width().show(condition.widest_mm, digits=2)})
+    sentences.append(_outlook(measured, priority))
+    if measured.worst_rank and priority.hazard != Hazard.URGENT and (rating := measured.rating):
+        sentences += _cracking(measured, rating)
     sentences.append(worsening(condition))
     if condition.to_check:
         sentences.append(to_check(condition.to_check))
     return " ".join(filter(None, sentences))
+
+
+def needs_order(condition: Condition, open_orders: Iterable[WorkOrder]) -> bool:
+    """An order for ordinary work does not stand in for a safety work, nor the other way round."""
+    for_safety = bool(condition.priority and condition.priority.awaits_safety_work)
+    return all(each.is_for_safety != for_safety for each in open_orders)
 
 
 def cost_sum(work: Work, currency: str) -> str:
@@ -78,17 +91,22 @@ def score_sum(work: Work, subject: Subject) -> str:
 
 
 def quantity_basis(work: Work, condition: Condition) -> str:
-    if work.treatment.basis not in (Basis.CRACKS, Basis.CRACKED) or condition.share_seen > 0.99:
+    if work.treatment.basis not in (Basis.CRACKS, Basis.CRACKED) or condition.priority is None:
+        return ""
+    seen_m2 = condition.measured.seen_m2
+    if seen_m2 > 0.99 * condition.priority.subject.quantities["section"]:
         return ""
     if condition.survey.asset.kind == Kind.BRIDGE:
         return _("Only what the photos show, so at least this.")
-    return _("Scaled up from the %(seen)s seen.") % {"seen": units.area().show(condition.seen_m2)}
+    return _("Scaled up from the %(seen)s seen.") % {"seen": units.area().show(seen_m2)}
 
 
 def worsening(condition: Condition) -> str:
     sentences = [_("The index fell by %(points).0f.") % {"points": condition.fall}] if condition.fall else []
     if count := condition.growing:
         sentences.append(ngettext("%d crack is new or has grown.", "%d cracks are new or have grown.", count) % count)
+    if sentences and condition.priority and condition.priority.is_repaired:
+        sentences.append(_("It has been repaired since."))
     return " ".join(sentences)
 
 
@@ -105,13 +123,15 @@ def _outlook(condition: Condition, priority: Priority) -> str:
         return ""
     figures = {
         "index": round(condition.index),
+        "low": condition.index_range[0],
+        "high": condition.index_range[2],
         "now": priority.index,
         "month": formats.date_format(priority.day, "M Y"),
         "basis": forecast_basis(priority),
         "later": priority.index_at_horizon,
         "critical": f"{priority.critical_index or 0:g}",
     }
-    sentence = _("PCI %(index)s when surveyed, and %(now)s by %(month)s, %(basis)s.")
+    sentence = _("PCI %(index)s (%(low).0f–%(high).0f) when surveyed, and %(now)s by %(month)s, %(basis)s.")
     if priority.tier == Tier.PRESERVE:
         sentence += " " + _("In two years it would be %(later)s; critical is %(critical)s.")
     elif priority.index <= (priority.critical_index or -1):

@@ -58,7 +58,7 @@ def _why_not(condition: Condition) -> str:
         return _("%(cause)s, so nothing can be recommended.") % {"cause": conditions.label_of(condition)}
     if not condition.is_current:
         return _("Its present grade comes from another survey, and so do its works.")
-    if condition.priority and condition.priority.subject.known_on != condition.survey.date:
+    if condition.priority and condition.priority.is_repaired:
         return _("It has been repaired since its survey, so no work is listed.")
     gap = _("That rests only on what could be graded.") if condition.gap else ""
     return joined([_("No treatment is due yet."), gap], " ")

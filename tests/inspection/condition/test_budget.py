@@ -3,7 +3,6 @@ import random
 from datetime import date
 
 import pytest
-from msgspec.structs import replace
 
 from inspection.condition.budget import draw_up
 from inspection.condition.budget_records import Action, Decision, Line, Place, Site, Status
@@ -93,7 +92,7 @@ def test_a_long_life_counts_in_full_in_the_last_year():
 
 
 def test_safety_comes_as_early_as_money_allows_and_is_named_when_it_cannot():
-    sites = [site(n, 100, area_m2=400 - 100 * n, hazard=Hazard.URGENT) for n in (3, 2, 1)] + [site(4, 80)]
+    sites = [site(n, 100, hazard=Hazard.URGENT) for n in (1, 2, 3)] + [site(4, 80)]
     summary, lines = planned(sites, [550, 100, 500, 0, 0])
     assert [line[:3] for line in lines] == [
         (3, Status.UNSAFE, 2024),
@@ -133,7 +132,7 @@ def test_decisions_hold_within_the_money(action, year, outcome):
 
 
 def test_outlooks_follow_the_works_and_keep_kinds_of_index_apart():
-    sites = [site(1, 56, 2000), site(2, 40), replace(site(3, 95, scale="stand_in"), is_repaired=True)]
+    sites = [site(1, 56, 2000), site(2, 40), site(3, 95, scale="stand_in", is_repaired=True)]
     pci, stand_in = planned(sites, [2000, 0, 0, 0, 0])[0].outlooks
     assert pci.nothing.mean_index[1] == round((54 * 2000 + 38 * 100) / 2100, 1)
     assert pci.planned.mean_index[1] == round((54 * 2000 + 99 * 100) / 2100, 1) == pci.worst_first.mean_index[1]

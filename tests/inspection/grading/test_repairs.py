@@ -3,7 +3,7 @@
 import html
 import math
 import re
-from datetime import date, timedelta
+from datetime import date
 
 import pytest
 from django.core.exceptions import ValidationError
@@ -12,26 +12,10 @@ from django.utils import timezone
 
 from inspection import grading
 from inspection.editing import deletion, review, works
-from inspection.models import Asset, Condition, Role, Treatment, WorkOrder
+from inspection.editing.assets import save_section
+from inspection.models import Asset, Condition, Role, Survey, Treatment, WorkOrder
 from inspection.models.conditions import ranked
-
-
-def ago(days):
-    return timezone.localdate() - timedelta(days=days)
-
-
-def cracked(make, asset=None, widths=(8,), *, days=30, **photo):
-    return make.photo(make.survey(asset, ago(days)), widths, **{"mm_per_px": 2, "length_px": 400} | photo).section
-
-
-def finish(make, section, name, *, days=10):
-    treatment = next(each for each, _ in works.choices(section) if each.name == name)
-    works.order(work := WorkOrder(section=section, done_on=ago(days)), treatment.id, by=make.engineer)
-    return work
-
-
-def listed():
-    return [(each.tier, each.priority.work.treatment.name) for each in ranked(Condition.objects.all())]
+from tests.inspection.grading.repairing import ago, cracked, finish, listed
 
 
 def figures(page, name):
@@ -88,10 +72,9 @@ def test_a_finished_repair_leaves_the_list_shows_in_the_history_and_is_checked(m
     assert "No better" in engineer.get(reverse("work-orders", args=[make.network.pk])).text
 
 
-def test_reopening_or_deleting_a_finished_order_puts_the_section_back(make):
+def test_reopening_or_deleting_a_finished_order_puts_the_section_back(make, engineer):
     work = finish(make, cracked(make), "Mill and overlay")
-    work.done_on = None
-    works.save_order(work, by=make.engineer)
+    engineer.post(work.get_absolute_url(), {"action": "reopen", "done_on": work.done_on, "cost": "500"})
     assert len(listed()) == 1
     works.delete_order(finish(make, work.section, "Rebuild"))
     assert len(listed()) == 1
@@ -212,3 +195,68 @@ def test_the_api_orders_finishes_and_prices(make, engineer):
     bridge_work = Treatment.objects.filter(kind="bridge").first()
     assert engineer.post("/api/v1/work-orders/", order | {"from_treatment": bridge_work.pk}).status_code == 400
     assert engineer.delete(f"/api/v1/treatments/{bridge_work.pk}/").status_code == 403
+
+
+def test_a_signed_survey_is_priced_for_the_section_as_it_is_now(make):
+    section = cracked(make, widths=[40] * 20)
+    Survey.objects.update(is_signed=True)
+    section.width_m, section.material = 14, "concrete"
+    save_section(section)
+    condition = Condition.objects.get()
+    work = condition.priority.work
+    assert (condition.extent_m2, condition.priority.subject.quantities["section"]) == (2800, 5600)
+    assert (work.treatment, work.quantity) in works.choices(section)
+
+
+def test_a_repair_on_the_day_of_the_survey_is_named_as_the_reason(make, engineer):
+    section = finish(make, cracked(make), "Mill and overlay", days=30).section
+    assert "repaired since its survey" in engineer.get(section.get_absolute_url()).text
+
+
+def test_a_fall_that_has_been_repaired_says_so(make, engineer):
+    cracked(make, road := make.asset(length_m=4, width_m=2), [3], days=400)
+    finish(make, cracked(make, road, [40] * 5), "Rebuild")
+    assert "It has been repaired since." in engineer.get(make.network.get_absolute_url()).text
+
+
+def test_a_sealed_deck_that_stays_in_cs2_has_passed_its_check(make):
+    deck = cracked(make, make.asset("bridge"), [6], mm_per_px=0.1, days=400)
+    finish(make, deck, "Seal the surface", days=200)
+    cracked(make, deck.asset, [6], mm_per_px=0.1)
+    work = WorkOrder.objects.get()
+    assert (work.before.worst_rank, work.after.worst_rank, work.has_helped) == (2, 2, True)
+
+
+def test_a_survey_that_could_not_tell_does_not_use_up_the_check(make):
+    section = finish(make, cracked(make, days=400), "Rebuild", days=300).section
+    make.photo(unsure := make.survey(section.asset, ago(200)), mm_per_px=2)
+    make.photo(unsure, [8])
+    assert WorkOrder.objects.get().after is None
+    cracked(make, section.asset, [])
+    assert WorkOrder.objects.get().has_helped
+
+
+@pytest.mark.parametrize(
+    ("typed", "cost"), [("12.500", 12_500), ("1,250,000", 1_250_000), ("1.250,50", 1250.5), ("12,5", 12.5)]
+)
+def test_an_actual_cost_is_read_as_it_is_written(make, engineer, typed, cost):
+    work = finish(make, cracked(make), "Rebuild")
+    engineer.post(work.get_absolute_url(), {"done_on": work.done_on, "cost": typed})
+    assert WorkOrder.objects.get().cost == cost
+
+
+def test_the_order_form_presumes_no_treatment_no_quantity_and_no_century(make, engineer):
+    url = reverse("work-order-add", args=[make.asset().sections.get().pk])
+    page = engineer.get(url)
+    (blank, _), (first, _), *_ = page.context["form"].fields["choice"].choices
+    assert blank == "" and "Seal the cracks: not measured, so at least 1,000" in page.text
+    assert "Check the year" in engineer.post(url, {"choice": first, "due_on": "0027-03-01"}).text
+
+
+def test_the_ranking_gives_an_index_with_its_error_band_also_for_a_hazard(make, engineer):
+    cracked(make, make.asset("runway"), [40] * 3)
+    condition = Condition.objects.get()
+    low, index, high = map(round, condition.index_range)
+    page = engineer.get(reverse("priorities", args=[make.network.pk])).text
+    assert (condition.tier, low < index < high) == (1, True)
+    assert f"PCI {index} ({low}–{high}) when surveyed" in page and "The widest is 80" in page

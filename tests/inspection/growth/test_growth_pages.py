@@ -53,3 +53,13 @@ def test_the_api_gives_changes_to_members_only(road, crew, theirs):
     stranger = theirs.member(Role.MANAGER)
     assert stranger.get("/api/v1/changes/").json()["results"] == []
     assert stranger.get(f"/api/v1/comparisons/{comparison['id']}/").status_code == 404
+
+
+def test_growth_in_photos_with_no_scale_is_on_the_home_page(road, make, engineer):
+    road.visit(2022, 0.3, mm_per_px=None)
+    after = road.visit(2023, 1, mm_per_px=None)
+    (row,) = engineer.get(make.network.get_absolute_url()).context["answers"]["worse"]["first"]
+    assert (row.survey, row.is_graded) == (after.survey, False)
+    assert "new or ha" in engineer.get(f"/networks/{make.network.pk}/worse/").text
+    road.visit(2024, 1, mm_per_px=None)
+    assert engineer.get(make.network.get_absolute_url()).context["answers"]["worse"]["count"] == 0

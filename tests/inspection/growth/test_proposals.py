@@ -25,7 +25,8 @@ def test_a_rejection_carries_over_and_is_nobodys_until_the_photo_is_found_right(
     assert main_crack(after).status == "rejected"
     assert not after.reviews.exists()
     assert queue.progress(after.survey).flagged == 1
-    assert "Carried over from the survey of" in engineer.get(after.get_absolute_url()).text
+    page = engineer.get(after.get_absolute_url()).text
+    assert "Carried over from the survey of" in page and '<span class="check">carried over</span>' in page
     engineer.post(after.get_absolute_url(), {"action": "correct", "step": after.step})
     after = road.settled(after)
     assert (main_crack(after).review.verdict, main_crack(after).review.by) == ("rejected", engineer.user)

@@ -98,3 +98,36 @@ def test_the_api_makes_changes_and_lists_a_plan(make, section, manager):
     (work,) = manager.get(f"/api/v1/plans/{key}/works/").json()["results"]
     assert (work["section"], work["year"]) == (section.pk, YEAR + 1)
     assert send("post", f"{key}/copy/").json()["decisions"][0]["year"] == YEAR + 1
+
+
+def test_every_change_to_a_plan_reaches_open_pages_and_outdates_no_plan(make, plan, section):
+    changes = (
+        lambda: plans.copy_plan(Plan.objects.get()),
+        lambda: plans.change_plan(plan, by=None, name="Renamed"),
+        lambda: plans.decide(plan, by=None, section=section.pk, action="exclude"),
+        lambda: plans.delete_plan(plan),
+    )
+    for change in changes:
+        before = Network.objects.get().revision
+        change()
+        assert {before + 1} == {
+            Network.objects.get().revision,
+            *Plan.objects.values_list("network_revision", flat=True),
+        }
+
+
+def test_a_new_currency_outdates_a_plan(make, plan, manager):
+    manager.post(reverse("assumptions", args=[make.network.pk]), {"currency": "EUR"})
+    assert CHANGED in manager.get(plan.get_absolute_url()).text
+
+
+def test_money_for_a_kind_of_asset_that_is_newer_than_the_plan_is_kept(make, plan, manager):
+    make.asset("bridge")
+    given = {"name": "Base", "road_0": 10**6, "road_1": 0, "road_2": 10**6, "bridge_0": "50,000"}
+    manager.post(reverse("plan-edit", args=[plan.pk]), given)
+    assert Plan.objects.get().money["bridge"] == [50_000] * 5
+
+
+def test_a_plan_says_why_it_leaves_money_unspent(make, section, manager):
+    plan = plans.create_plan(make.network, name="Thin", by=None, money={"road": [900]})
+    assert "1 work costs more than any one year" in manager.get(plan.get_absolute_url()).text
