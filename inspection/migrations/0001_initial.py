@@ -332,6 +332,7 @@ class Migration(migrations.Migration):
                 ('until_year', models.PositiveSmallIntegerField(null=True)),
                 ('changes', models.JSONField(default=dict)),
                 ('growing', models.PositiveIntegerField(default=0)),
+                ('is_latest', models.BooleanField(default=False)),
                 ('is_current', models.BooleanField(default=False)),
                 ('fall', models.FloatField(null=True)),
                 ('outlook', models.JSONField(null=True)),
@@ -1047,7 +1048,7 @@ class Migration(migrations.Migration):
                 ('estimate', models.FloatField()),
                 ('ordered_at', models.DateTimeField(auto_now_add=True)),
                 ('assigned_to', models.CharField(blank=True, help_text='A person, a crew or a contractor.', max_length=150, verbose_name='assigned to')),
-                ('due_on', models.DateField(blank=True, null=True, verbose_name='due')),
+                ('due_on', models.DateField(blank=True, null=True, validators=[inspection.models.works.validate_due], verbose_name='due')),
                 ('notes', models.TextField(blank=True, max_length=10000, verbose_name='notes')),
                 ('done_on', models.DateField(blank=True, null=True, validators=[inspection.models.works.validate_past], verbose_name='finished on')),
                 ('cost', models.FloatField(blank=True, null=True, validators=[inspection.models.limits.finite, django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(10000000000000.0)], verbose_name='actual cost')),
@@ -1211,7 +1212,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='condition',
-            index=models.Index(condition=models.Q(('is_current', True), models.Q(('growing__gt', 0), ('fall__isnull', False), _connector='OR')), fields=['network'], name='worse'),
+            index=models.Index(condition=models.Q(('fall__isnull', False), models.Q(('growing__gt', 0), models.Q(('is_current', True), ('is_latest', True), _connector='OR')), _connector='OR'), fields=['network'], name='worse'),
         ),
         migrations.AddIndex(
             model_name='batch',
