@@ -45,5 +45,5 @@ def operations(request: HttpRequest) -> HttpResponse:
         status=status.now(),
         kind=kind,
         kinds=[(each, failures.label(each), count) for each, count in failed.counts.items()],
-        failures=Paginator(failed, PER_PAGE).get_page(request.GET.get("page")),  # type: ignore[arg-type]
+        failures=Paginator(failed, PER_PAGE).get_page(request.GET.get("page")),
     )

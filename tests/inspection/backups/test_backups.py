@@ -12,13 +12,14 @@ from django.core.management import CommandError, call_command
 from django.db import connection, transaction
 
 from inspection import backups, photo_files
-from inspection.backups import archive, claims, databases, stored, verifying
+from inspection.backups import archive, databases, stored, verifying
 from inspection.editing import deletion
 from inspection.intake.batches import opening, receive_archive, steering
 from inspection.intake.photos import Destination
 from inspection.jobs import leases, runner
 from inspection.models import Network, Photo, User
 from inspection.models.batches import Batch
+from inspection.undo import restoring
 from tests.upgrade import figures
 
 
@@ -62,15 +63,15 @@ def test_every_row_and_every_file_but_reports_comes_back(records, make, path, wi
         backups.restore(path)
 
 
-def test_a_deleted_record_keeps_its_files_and_its_id(make, analysed, path, wipe, monkeypatch):
-    files = figures.files()
-    Photo.objects.all().delete()
-    monkeypatch.setattr(claims, "kept_folders", lambda: [analysed.folder])
+def test_a_deleted_survey_can_be_brought_back_after_a_restore(make, analysed, path, wipe):
+    files, deleted = figures.files(), deletion.delete(analysed.survey)
     backups.write(path)
     wipe()
     backups.restore(path)
     assert figures.files() == files
     assert make.upload().photo.pk > analysed.pk
+    restoring.undo(deleted)
+    assert Photo.objects.get(pk=analysed.pk).analysis
 
 
 def test_unfinished_analyses_and_imports_go_on(make, path, wipe):
