@@ -91,7 +91,7 @@ def activate(user: User) -> None:
 def locked_names() -> set[str]:
     recent = AccessAttempt.objects.filter(attempt_time__gte=timezone.now() - settings.AXES_COOLOFF_TIME)
     totals = recent.values("username").annotate(failures=Sum("failures_since_start"))
-    return set(totals.filter(failures__gte=settings.AXES_FAILURE_LIMIT).values_list("username", flat=True))
+    return {row["username"] or "" for row in totals.filter(failures__gte=settings.AXES_FAILURE_LIMIT)}
 
 
 @transaction.atomic

@@ -108,7 +108,7 @@ class Members(mixins.DestroyModelMixin, ForRole):
         network, name = given["network"], given["user"]["username"]
         require(request, network, Role.MANAGER)
         invited = accounts.set_role(network, username=name, role=given["role"], by=user_of(request))
-        link = invited and letters.link(request, accounts.invitation_path(invited))
+        link = letters.link(request, accounts.invitation_path(invited)) if invited else None
         member = MemberSerializer(network.memberships.get(user__username__iexact=name)).data
         try:
             if address := given.get("email"):

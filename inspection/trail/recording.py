@@ -142,7 +142,7 @@ def _name(model: type[Model], found: dict[str, Any], prefix: str = "") -> str:
 def _write(action: str, model: type[Model], found: Sequence[tuple[Any, Row, Changes]]) -> None:
     if not (found and (actor := actors.current.get())):
         return
-    by_network = defaultdict(list)
+    by_network: defaultdict[int | None, list[dict[str, Any]]] = defaultdict(list)
     for pk, row, changes in found:
         told = {name: [None, None] if watched.is_secret(name) else pair for name, pair in changes.items()}
         # A token's key is its digest, so only serial numbers are kept.
@@ -155,7 +155,7 @@ def _write(action: str, model: type[Model], found: Sequence[tuple[Any, Row, Chan
                 who=actors.who(),
                 via=actor.via,
                 action=action,
-                kind=model._meta.model_name,
+                kind=model._meta.model_name or "",
                 names="\n".join(row["name"] for row in some),
                 records=some,
             )

@@ -83,7 +83,8 @@ def _step(deletion: Deletion) -> bool:
 
 def _next_photos(record: Asset | Survey) -> list[int]:
     first = Photo.objects.filter(pk__in=list(photos_of(record).values_list("pk", flat=True)[:PHOTOS_AT_ONCE]))
-    chosen, cracks = [], 0
+    chosen: list[int] = []
+    cracks = 0
     for pk, count in first.values_list("pk").annotate(count=Sum("analyses__crack_count", default=0)).order_by("pk"):
         if not chosen or cracks + count <= CRACKS_AT_ONCE:
             chosen.append(pk)

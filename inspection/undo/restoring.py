@@ -69,7 +69,8 @@ def _put_back(part: KeptPart, deletion: Deletion) -> None:
     sections = set(Section.objects.filter(pk__in={photo.section_id for photo in photos}).values_list("pk", flat=True))
     for photo in photos:
         if photo.section_id and photo.section_id not in sections:
-            vars(photo).update(UNPLACED)
+            for name, value in UNPLACED.items():
+                setattr(photo, name, value)
     rows.leave_out_orphans(tables)
     if len(tables.get(Photo, [])) < len(photos):
         raise _clash(_("What this belonged to is deleted. Bring that back first."))

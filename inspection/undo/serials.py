@@ -3,18 +3,19 @@
 from typing import Any
 
 from django.apps import apps
-from django.db import connection
+from django.db import connections
 
 from inspection.models.trail import KeptPart
 
 
-def reserve(**signal: Any) -> None:
-    """After each `migrate`: a restore, or SQLite's rebuilding of a table, sets counters back to the live ids."""
+def reserve(using: str, **signal: Any) -> None:
+    """After each `migrate`: one that rebuilds a table sets its counter back to the highest live id."""
+    connection = connections[using]
     if KeptPart._meta.db_table not in connection.introspection.table_names():
         return
     tables = {model._meta.label: model._meta.db_table for model in apps.get_models()}
     highest: dict[str, int] = {}
-    for ids in KeptPart.objects.values_list("highest_ids", flat=True):
+    for ids in KeptPart.objects.using(using).values_list("highest_ids", flat=True):
         highest |= {label: max(pk, highest.get(label, 0)) for label, pk in ids.items() if pk and label in tables}
     with connection.cursor() as cursor:
         for label, pk in highest.items():

@@ -100,7 +100,7 @@ def network_settings(request: HttpRequest, pk: int) -> HttpResponse:
         with errors_as_messages(request):
             given = cleaned(MemberForm(request.POST))
             invited = accounts.set_role(network, username=given["username"], role=given["role"], by=user_of(request))
-            link = invited and letters.link(request, accounts.invitation_path(invited))
+            link = letters.link(request, accounts.invitation_path(invited)) if invited else None
             if address := given.get("email"):
                 letters.invite(address, invited, link, network=network, by=user_of(request))
                 messages.success(request, _("The invitation was sent to %(address)s.") % {"address": address})

@@ -174,7 +174,7 @@ def test_rows_kept_by_an_earlier_version(survey, lacks, has, is_back):
             restoring.undo(kept)
 
 
-def test_kept_ids_are_not_given_out_again_after_a_restore(make, survey):
+def test_kept_ids_are_not_given_out_again_once_counters_are_set_back(make, survey):
     kept = deletion.delete(survey)
     tables = [{"table": model._meta.db_table, "column": "id"} for model in (Survey, Photo)]
     with connection.cursor() as cursor:
