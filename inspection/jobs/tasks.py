@@ -6,8 +6,10 @@ from celery import signals
 from detection.methods import cuda
 from inspection import notices
 from inspection.celery import app
+from inspection.intake.uploads import transfer
 from inspection.jobs import runner, workers
 from inspection.schedules import ticks
+from inspection.undo import purging
 
 LONGEST_JOB_SECONDS = 15 * 60
 LONGEST_TRAINING_SECONDS = 3 * 3600
@@ -33,6 +35,12 @@ def sweep() -> None:
 @app.task(name="notify")
 def notify() -> None:
     notices.send_all()
+
+
+@app.task(name="tidy")
+def tidy() -> None:
+    transfer.clear_abandoned()
+    purging.purge_expired()
 
 
 @signals.worker_ready.connect

@@ -13,7 +13,7 @@ from detection.results import Crack, CrackedArea, Findings, Pattern, Quality
 from detection.surface.matching import describe
 from detection.synthetic import Site, render_site, to_jpeg
 from inspection import grading, photo_files
-from inspection.editing import photos, placing, review, works
+from inspection.editing import deletion, photos, placing, review, works
 from inspection.editing.assets import save_asset
 from inspection.editing.plans import create_plan
 from inspection.exports.report import asking
@@ -24,6 +24,11 @@ from inspection.intake.photos import Destination, receive
 from inspection.jobs import leases, pictures, results, runner
 from inspection.models import Asset, Network, Photo, Role, User, WorkOrder
 from inspection.models.growth import Comparison, CrackChange
+from inspection.models.schedules import Offer, Schedule
+from inspection.models.trail import Entry
+from inspection.models.uploads import Upload
+from inspection.schedules import steering
+from inspection.trail.actors import Actor, acting
 
 
 class Workshop:
@@ -157,7 +162,19 @@ def records(make, crew):
     report = asking.ask(photo.survey, "metric")
     runner.work("cpu")
     inventory = ContentFile(b"code,name,kind,length_m,width_m\nR9,Ninth,road,100,7\n", "roads.csv")
+    with acting(Actor("page", lambda: engineer)):
+        deleted = deletion.delete(make.asset(name="Deleted"))
+    steering.save(schedule := Schedule(network=network, name="Monthly"))
+    found = {"numbers": [1], "level": "High", "rank": 3, "widest_mm": 80, "path": ""}
     return {
+        "accounts": crew.user,
+        "trail": Entry.objects.filter(network=network).first(),
+        "deletions": deleted,
+        "schedules": schedule,
+        "reanalyses": steering.start(schedule, by=None),
+        "offers": Offer.objects.create(photo=photo, analysis=Photo.objects.get(pk=photo.pk).analysis, **found),
+        "uploads": Upload.objects.create(network=network, sender=crew.user, name="a.jpg", size_bytes=9),
+        "batch-files": batch.files.get(),
         "networks": network,
         "members": crew.user.memberships.get(),
         "assets": road,

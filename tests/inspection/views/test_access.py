@@ -9,33 +9,42 @@ from inspection import accounts
 from inspection.models import Role, User
 from inspection.views.photo_actions import DECISIONS, SETTINGS
 
-OPEN = {"health", "sign-in", "sign-out", "first-account", "invitation"}
-POSTED = {
-    *("version", "sign-off", "api-photos-review", "api-versions-promote", "api-versions-roll-back"),
-    *("api-surveys-accept-rest", "api-surveys-sign", "api-surveys-revise", "api-surveys-mark-unit"),
-    *("api-photos-overrule", "api-plans-again", "api-plans-copy", "api-plans-decide"),
-    *("api-inventories-carry-out", "api-inventories-remap", "asset-inventory-import", "asset-inventory-discard"),
-}
-POSTED_BY_CREW = {"api-photos-edit", "api-photos-file"}
-NOT_OPENED = {"demo", "member-remove", "home", "report-ask", "api-photos-score", "api-tokens-detail"}
-NEEDS = {
-    Role.CREW: {"survey-add", "survey-edit"},
-    Role.ENGINEER: {
-        *("asset-add", "asset-edit", "asset-delete", "section-add", "section-edit"),
-        *("section-delete", "survey-delete", "photo-delete", "work-order-add", "asset-import", "asset-inventory"),
-        *("api-inventories-detail", "api-inventories-lines"),
-    },
-    Role.MANAGER: {
-        "network",
-        "network-delete",
-        "plan-add",
-        "plan-edit",
-        "api-members-detail",
-        "assumption-edit",
-        "assumption-treatment",
-        "assumption-treatment-add",
-    },
-}
+ADMINISTRATOR = Role.MANAGER + 1
+
+
+def by_name(table):
+    return {name: role for role, names in table.items() for name in names.split()}
+
+
+OPEN = {"health", "sign-in", "sign-out", "first-account", "invitation", "password-reset"}
+OWN = {"home", "api-tokens-detail", "api-uploads-detail"}  # each person's own, whatever their role
+OPENED_BY = by_name(  # all other routes, but those below, by a viewer
+    {
+        Role.CREW: "survey-add survey-edit field field-manifest field-assets field-visit field-earlier",
+        Role.ENGINEER: """asset-add asset-edit asset-delete section-add section-edit section-delete survey-delete
+            photo-delete work-order-add asset-import asset-inventory schedule-add schedule-edit deletions deletion
+            api-deletions-detail api-inventories-detail api-inventories-lines""",
+        Role.MANAGER: """network network-delete plan-add plan-edit api-members-detail assumption-edit
+            assumption-treatment assumption-treatment-add trail api-trail-detail""",
+        ADMINISTRATOR: """network-add accounts server-trail operations api-operations-list api-failed-jobs-list
+            api-accounts-detail""",
+    }
+)
+ONLY_POSTED_BY = by_name(
+    {
+        Role.VIEWER: "report-ask api-photos-score api-batches-folder",  # the last names its network in its body
+        Role.CREW: """api-photos-edit api-photos-file api-batches-send api-batches-go-on api-batches-answer
+            api-batches-cancel""",
+        Role.ENGINEER: """version sign-off api-photos-review api-versions-promote api-versions-roll-back
+            api-surveys-accept-rest api-surveys-sign api-surveys-revise api-surveys-mark-unit api-photos-overrule
+            api-inventories-carry-out api-inventories-remap asset-inventory-import asset-inventory-discard
+            schedule-start schedule-offer api-schedules-start api-reanalyses-pause api-reanalyses-resume
+            api-reanalyses-cancel api-offers-take api-offers-decline api-deletions-undo""",
+        Role.MANAGER: "member-remove api-plans-again api-plans-copy api-plans-decide",
+        ADMINISTRATOR: """demo api-failed-jobs-retry api-accounts-deactivate api-accounts-activate api-accounts-unlock
+            api-accounts-link""",
+    }
+)
 
 
 def routes(patterns=None, prefix=""):
@@ -68,17 +77,22 @@ def test_a_manager_of_another_network_finds_nothing(theirs, urls):
         if is_record:
             statuses = {getattr(outsider, method)(url).status_code for method in ("get", "post", "patch", "delete")}
             assert statuses - {405} == {404}, url
-        elif name.endswith("-list") and name not in ("api-networks-list", "api-standards-list"):
+        elif name.endswith("-list") and name not in ("api-networks-list", "api-standards-list", *OPENED_BY):
             assert {row.get("network") for row in outsider.get(url).json()["results"]} <= {theirs.network.pk}, url
 
 
-@pytest.mark.parametrize("role", Role)
-def test_each_role_opens_its_own_pages_and_no_more(make, urls, role):
-    member = make.member(role)
-    forbidden = {"network-add"}.union(*(names for needed, names in NEEDS.items() if needed > role))
-    for name, (url, _) in urls.items():
-        if name not in NOT_OPENED | POSTED | POSTED_BY_CREW:
-            assert member.get(url).status_code == (403 if name in forbidden else 200), url
+def test_each_role_opens_its_own_pages_and_no_more(make, urls):
+    wrong = []
+    for role in Role:
+        member = make.member(role)
+        for name, (url, _) in urls.items():
+            refusal = 404 if name.startswith("api-accounts") else 403
+            if role < ONLY_POSTED_BY.get(name, 0):
+                wrong += [(role, name, status) for status in {member.post(url).status_code} - {refusal}]
+            elif name not in OWN | ONLY_POSTED_BY.keys():
+                expected = refusal if role < OPENED_BY.get(name, 0) else 200
+                wrong += [(role, name, status) for status in {member.get(url).status_code} - {expected}]
+    assert wrong == []
 
 
 def test_a_viewer_changes_nothing_and_crew_neither_judge_nor_delete(make, crew, urls):
@@ -88,16 +102,12 @@ def test_a_viewer_changes_nothing_and_crew_neither_judge_nor_delete(make, crew, 
             assert viewer.post(urls[name][0], {"action": action, **selection}).status_code == 403
     for name, action in [*(("photo", each) for each in DECISIONS), ("survey", "delete"), ("demo", ""), ("models", "")]:
         assert crew.post(urls[name][0], {"action": action, **selection}).status_code == 403
-    for name in ("work-order", "assumptions", "plan", "photo-growth", "asset-inventory"):
+    for name in ("work-order", "assumptions", "plan", "photo-growth", "asset-inventory", "schedule-run"):
         assert crew.post(urls[name][0], {"action": "delete"}).status_code == 403
-    for name in POSTED_BY_CREW:
-        assert viewer.post(urls[name][0]).status_code == 403, name
-    for name in POSTED:
-        assert crew.post(urls[name][0]).status_code == 403, name
-    for noun in ("assets", "sections", "surveys", "photos"):
-        url = urls[f"api-{noun}-detail"][0]
-        assert viewer.patch(url, {}, content_type="application/json").status_code == 403
-        assert crew.delete(url).status_code == 403
+    assert viewer.post(urls["batch"][0], {"action": "cancel"}).status_code == 403
+    for name, (url, _) in urls.items():
+        if name.endswith("-detail") and name not in OWN:
+            assert {viewer.patch(url).status_code, crew.delete(url).status_code} <= {403, 405}, name
 
 
 def test_the_first_account_link_works_once(client, db):
