@@ -122,6 +122,23 @@ def run(server: Server, *, photos: int, kills: int, seed: int = 0) -> Counter[st
     return outcomes
 
 
+def poisoned(server: Server) -> tuple[Any, Any]:
+    """The results of a photo whose worker is killed whenever it takes it up, and of the one sent after it."""
+    photo = server.upload("poison.jpg", picture(2400), network=1)
+    after, killed = server.upload("after.jpg", picture() + b"after", network=1), 0
+
+    def has_ended() -> bool:
+        nonlocal killed
+        (job,) = server.api("GET", f"analyses/?photo={photo}&method=segmenter")["results"]
+        if job["state"] == "running" and job["attempts"] > killed:
+            killed = job["attempts"]
+            kill_workers(server)
+        return job["state"] in ("done", "failed")
+
+    wait_for(has_ended, seconds=300)
+    return server.results(photo) | {"kills": killed}, server.results(after)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--team", action="store_true", help="with PostgreSQL and Redis")

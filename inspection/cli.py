@@ -35,5 +35,8 @@ def main() -> None:
     else:
         from django.core.management import execute_from_command_line
 
+        from inspection.trail.actors import by_command
+
         os.environ["DJANGO_SETTINGS_MODULE"] = "inspection.settings"
-        execute_from_command_line(["crackline", *arguments])
+        with by_command(arguments[0]):
+            execute_from_command_line(["crackline", *arguments])

@@ -169,7 +169,7 @@ FORMAT_MODULE_PATH = "inspection.formats"
 TIME_ZONE = env.str("TIME_ZONE", default="UTC")
 
 SWEEP_SECONDS = LEASE_SECONDS / 4
-MAIL_SECONDS = LEASE_SECONDS * 3
+CHORE_SECONDS = LEASE_SECONDS * 3
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
 if broker_url := env.str("BROKER_URL", default=""):
     CELERY_BROKER_URL = broker_url
@@ -185,7 +185,7 @@ else:
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # the ticks are fixed, so it needs no file
 CELERY_BEAT_SCHEDULE = {
     "sweep": {"task": "sweep", "schedule": SWEEP_SECONDS, "options": {"queue": "control", "expires": SWEEP_SECONDS}},
-    "notify": {"task": "notify", "schedule": MAIL_SECONDS, "options": {"queue": "control", "expires": MAIL_SECONDS}},
+    "chores": {"task": "chores", "schedule": CHORE_SECONDS, "options": {"queue": "control", "expires": CHORE_SECONDS}},
 }
 CELERY_TASK_ACKS_LATE = True
 CELERY_TASK_IGNORE_RESULT = True

@@ -49,6 +49,7 @@ def _delete_network(network: Network) -> None:
         with transaction.atomic():
             reports = Report.objects.filter(survey__asset__network=network)
             folders = [photo.folder for photo in network.photos.all()] + [report.folder for report in reports]
+            folders += [batch.folder for batch in network.batches.all()]
             versions = list(network.model_versions.all())
             network.delete()
     for folder in folders:

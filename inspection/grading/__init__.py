@@ -19,7 +19,8 @@ from django.utils import timezone
 from inspection.grading import surveys as survey_totals
 from inspection.grading.assets import summarise_asset
 from inspection.grading.photos import summarise_photo
-from inspection.models import Asset, Band, Gap, Network, Photo, Survey
+from inspection.models import Asset, Band, Gap, Job, Network, Photo, Survey
+from inspection.models.schedules import Rerun
 
 QUICK_SURVEY = 150  # photos
 ASSETS_AT_ONCE = 10
@@ -69,6 +70,8 @@ def catch_up(network_id: int | None = None, *, seconds: float = 2, leave_busy: b
     if leave_busy:
         waiting = Photo.objects.filter(gap=Gap.WAITING, survey=OuterRef("pk"))
         surveys = surveys.exclude(Exists(waiting))
+        again = Rerun.objects.filter(photo__survey=OuterRef("pk"), analysis__state=Job.State.QUEUED)
+        surveys = surveys.exclude(Exists(again))
     while time.monotonic() < deadline and (_next_survey(surveys) or _next_photo(photos) or _next_asset(assets)):
         pass
 

@@ -85,7 +85,7 @@ def comparable(condition: Condition, history: Sequence[Condition], repairs: Sequ
             row.index is not None
             and row.band != Band.UNKNOWN
             and repaired_on < row.survey.date < alike[0].survey.date - SAME_VISIT
-            and (row.model_versions, row.scheme) == (condition.model_versions, condition.scheme)
+            and row.is_like(condition)
         ):
             alike.insert(0, row)
     return alike

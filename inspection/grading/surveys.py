@@ -18,6 +18,7 @@ UNMATCHED_KEY = "-"
 SUMMARY = (
     *("pk", "section", "taken_on", "gap", "to_check", "may_spall", "urgent", "seen_m2", "bookings", "worst_rank"),
     *("widest_mm", "region_key", "centre_m", "cells", "analysis__method", "analysis__model_version"),
+    *("filtered", "analysis__filter__version"),
 )
 Summary = dict[str, Any]
 
@@ -78,6 +79,11 @@ def matching_key(region_keys: Iterable[tuple[int, str]]) -> str:
     return regions.key_of(analysed) if len(analysed) > 1 else ""
 
 
+def _model(photo: Summary) -> str:
+    filtered = f" with filter {photo['analysis__filter__version']}" if photo["filtered"] else ""
+    return f"{photo['analysis__method']} {photo['analysis__model_version']}{filtered}"
+
+
 def _condition(survey: Survey, section: Section | None, photos: list[Summary]) -> dict[str, Any]:
     standard, material = grading_basis(survey.asset, section)
     scheme, extent = standards.scheme(standard, material), section or survey.asset
@@ -111,11 +117,10 @@ def _condition(survey: Survey, section: Section | None, photos: list[Summary]) -
     low, high = None, None
     if scheme and index is not None:
         low, high = estimates.band(bookings, units, scheme, seen_m2=seen_m2, section_m2=extent_m2)
-    runs = {(photo["analysis__method"], photo["analysis__model_version"]) for photo in photos}
     return {
         "standard": standard,
         "material": material,
-        "model_versions": sorted(f"{method} {version}" for method, version in runs if method),
+        "model_versions": sorted({_model(photo) for photo in photos if photo["analysis__method"]}),
         "photo_count": len(photos),
         "gap": most_pressing(gaps),
         "to_check": sum(photo["to_check"] for photo in photos),

@@ -57,7 +57,7 @@ def receive(
     def settle(photo: Photo, taken_at: datetime | None, tile: "Tile | None") -> list[str]:
         return filing.settle(photo, tile, to, filing.Told(mm_per_px, day=day), AssetIndex(to.network))
 
-    return admit(file, to, Handling(settle, partial(_note_skipped, _name(file), to)), by=by)
+    return admit(file, to, Handling(settle, partial(note_skipped, _name(file), to)), by=by)
 
 
 def admit(file: "File[Any]", to: Destination, how: Handling, *, by: User | None) -> Receipt:
@@ -166,7 +166,7 @@ def _duplicate(to: Destination, twin: Photo) -> Receipt:
     return Receipt("duplicate", message, twin)
 
 
-def _note_skipped(name: str, to: Destination, receipt: Receipt) -> None:
+def note_skipped(name: str, to: Destination, receipt: Receipt) -> None:
     if receipt.outcome != "stored" and not receipt.is_filed_now:
         SkippedFile.objects.update_or_create(
             network=to.network, survey=to.survey, name=name, cause=receipt.message, duplicate_of=receipt.photo

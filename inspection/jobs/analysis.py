@@ -14,6 +14,7 @@ from detection.surface.matching import describe
 from inspection import grading, model_files, photo_files
 from inspection.jobs import pictures, results
 from inspection.models import Analysis, Job, Photo
+from inspection.models.trail import kept_folders
 
 
 def run(analysis: Analysis) -> None:
@@ -26,7 +27,7 @@ def run(analysis: Analysis) -> None:
         results.store_outline(analysis, outline, seconds=time.perf_counter() - started, **facts)
     else:
         _find_cracks(analysis, image)
-    if not Photo.objects.filter(pk=photo.pk).exists():
+    if not Photo.objects.filter(pk=photo.pk).exists() and photo.folder not in kept_folders():
         photo_files.delete_folder(photo.folder)
     grading.catch_up(photo.network_id, leave_busy=True)
 

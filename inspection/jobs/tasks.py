@@ -1,4 +1,5 @@
 import faulthandler
+import logging
 from typing import Any
 
 from celery import signals
@@ -13,6 +14,7 @@ from inspection.undo import purging
 
 LONGEST_JOB_SECONDS = 15 * 60
 LONGEST_TRAINING_SECONDS = 3 * 3600
+logger = logging.getLogger(__name__)
 
 
 @app.task(name="work")
@@ -32,15 +34,13 @@ def sweep() -> None:
     ticks.tick()
 
 
-@app.task(name="notify")
-def notify() -> None:
-    notices.send_all()
-
-
-@app.task(name="tidy")
-def tidy() -> None:
-    transfer.clear_abandoned()
-    purging.purge_expired()
+@app.task(name="chores")
+def chores() -> None:
+    for chore in notices.send_all, transfer.clear_abandoned, purging.purge_expired:
+        try:
+            chore()
+        except Exception:
+            logger.exception("The chore %s broke", chore.__name__)
 
 
 @signals.worker_ready.connect

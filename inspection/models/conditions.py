@@ -84,6 +84,11 @@ class Condition(InNetwork):
     def is_graded(self) -> bool:
         return bool(self.grade)
 
+    def is_like(self, other: "Condition") -> bool:
+        """By one model and standard. Two mixtures of the same models may be mixed differently."""
+        is_same = (self.model_versions, self.scheme) == (other.model_versions, other.scheme)
+        return is_same and len(self.model_versions) < 2
+
     @property
     def could_tell(self) -> bool:
         return could_tell(self.worst_rank, self.band, self.seen_m2)

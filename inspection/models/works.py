@@ -80,7 +80,7 @@ class WorkOrder(InNetwork):
             return None
         if self.is_for_safety:
             return not after.hazard if self.gain and before.hazard else None
-        if (before.model_versions, before.scheme) != (after.model_versions, after.scheme):
+        if not before.is_like(after):
             return None
         if (before.index is None) != (after.index is None) or not (before.could_tell and after.could_tell):
             return None

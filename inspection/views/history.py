@@ -119,7 +119,7 @@ def charts(newest_first: list[Visit], done: list[WorkOrder], *, forecast: Priori
             forecast=forecast,
         ),
         "widest": {"series": widest, "unit": width.symbol, "repairs": marks},
-        "models_differ": len({tuple(condition.model_versions) for condition in conditions}) > 1,
+        "models_differ": len({version for condition in conditions for version in condition.model_versions}) > 1,
     }
 
 

@@ -43,7 +43,7 @@ const KINDS = {
   }),
   lines({ series, top, critical, criticalLabel, forecast, repairs = [] }) {
     const points = (data) => data.map((point) => ({ ...point, x: Date.parse(point.day) }));
-    const isNewModel = ({ p0, p1 }) => String(p0.raw.model) !== String(p1.raw.model);
+    const isNewModel = ({ p0, p1 }) => String(p0.raw.model) !== String(p1.raw.model) || p0.raw.model?.length > 1;
     const datasets = series.map(({ label, data }, n) => ({
       label,
       data: points(data),

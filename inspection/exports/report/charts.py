@@ -67,7 +67,7 @@ def _lines(title: str, chart: dict[str, Any]) -> Drawing:
         said.append(_("Upright dashes mark finished works."))
     for number, (line, ink) in enumerate(zip(series, INKS, strict=False)):
         spots = [(x_of(point["day"]) + 0.9 * (number - (len(series) - 1) / 2), point) for point in line["data"]]
-        steps = (pair for pair in pairwise(spots) if pair[0][1]["model"] == pair[1][1]["model"])
+        steps = ((a, b) for a, b in pairwise(spots) if a[1]["model"] == b[1]["model"] and len(a[1]["model"]) < 2)
         canvas.lines(([(x, y_of(point["y"])) for x, point in pair] for pair in steps), ink, width_mm=0.35)
         for x, point in spots:
             canvas.dot((x, y_of(point["y"])), ink)

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from inspection.intake import filing
 from inspection.intake.asset_index import AssetIndex
 from inspection.intake.batches import receive_archive
-from inspection.intake.photos import Destination, Handling, Receipt, _note_skipped, admit
+from inspection.intake.photos import Destination, Handling, Receipt, admit, note_skipped
 from inspection.intake.uploads import parts
 from inspection.models import Photo
 from inspection.models.batches import Batch
@@ -31,7 +31,7 @@ def _hand_in_photo(upload: Upload, to: Destination) -> None:
         return filing.settle(photo, tile, to, filing.Told(upload.mm_per_px, day=upload.day), AssetIndex(to.network))
 
     def record(receipt: Receipt) -> None:
-        _note_skipped(upload.name, to, receipt)
+        note_skipped(upload.name, to, receipt)
         upload.result, upload.message, upload.photo = receipt.outcome, receipt.message, receipt.photo
         upload.link = receipt.photo.get_absolute_url() if receipt.photo else ""
         upload.handed_in_at = timezone.now()

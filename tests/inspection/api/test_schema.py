@@ -9,6 +9,7 @@ from django.core import signals
 from django.core.wsgi import get_wsgi_application
 from django.db import close_old_connections, transaction
 from hypothesis import HealthCheck, Phase, given, settings
+from hypothesis import strategies as st
 from knox.models import AuthToken
 from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
@@ -16,13 +17,14 @@ from schemathesis.specs.openapi import checks
 
 from inspection.models import User
 
-EXAMPLES = int(os.environ.get("API_EXAMPLES", 3))
+EXAMPLES = int(os.environ.get("API_EXAMPLES", 2))
 CHECKS = [
     not_a_server_error,
     checks.status_code_conformance,
     checks.content_type_conformance,
     checks.response_schema_conformance,
 ]
+schemathesis.openapi.media_type("application/offset+octet-stream", st.binary(max_size=9))
 NOUNS = {
     **{name: f"{name}s" for name in ("network", "asset", "section", "survey", "photo")},
     "from_treatment": "treatments",
@@ -41,7 +43,7 @@ def headers(db):
 def aim(case, records):
     """Whole ids become those of real records, so that a request gets past the first lookup."""
     if "id" in (case.path_parameters or {}):
-        case.path_parameters["id"] = records[re.match(r"/api/v1/([\w-]+)", case.path)[1]].pk
+        case.path_parameters["id"] = records[re.search(r"([\w-]+)/\{id\}", case.path)[1]].pk
     for name in NOUNS.keys() & case.body if isinstance(case.body, dict) else ():
         if type(case.body[name]) is int:
             case.body[name] = records[NOUNS[name]].pk

@@ -6,6 +6,7 @@ import pytest
 
 from inspection import notices
 from inspection.editing import review
+from inspection.learning import versions
 from inspection.models import Condition, Photo, User
 from inspection.models.conditions import WORSE
 from inspection.models.schedules import Schedule
@@ -49,7 +50,6 @@ def test_nothing_gets_worse_at_any_point_of_a_run(make, again, photos, order, se
     assert Condition.objects.get(is_current=True).index < index - 20
 
 
-@pytest.mark.xfail(strict=True, reason="ranking.comparable takes two mixtures of the same versions for one model")
 def test_nothing_gets_worse_while_both_surveys_mix_two_versions(make, again, photos):
     make.edit(photos[1], review.mark_reviewed)
     again.begin()
@@ -73,3 +73,17 @@ def test_a_photo_whose_growth_was_overruled_keeps_its_run(make, again, photos):
     again.begin()
     again.finds(later, MANY)
     assert Photo.objects.get(pk=later.pk).analysis == later.analysis
+
+
+def test_a_filter_that_has_reached_only_the_earlier_survey_is_another_model(make, again, photos):
+    again.begin()
+    for photo in photos:
+        again.finds(photo, MANY)
+    again.settle()
+    lookalikes = make.network.model_versions.create(method="filter", state="done", version="f1", trial={"helps": True})
+    versions.promote(lookalikes, by=make.engineer)
+    again.tick()
+    for photo in photos[:2]:
+        make.finish(photo, make.findings(MANY, version="v2"), lookalikes=[True] * len(MANY))
+    earlier, later = Condition.objects.order_by("survey__date")
+    assert (later.index < earlier.index - 20, worse()) == (True, [])

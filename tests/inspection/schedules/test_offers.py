@@ -44,7 +44,8 @@ def test_a_signed_survey_stays_as_it_is_until_the_offer_is_taken(make, photo, ag
     again.settle()
     assert (signing.figures(photo.survey), list(Review.objects.values()), shown(photo)) == (signed, decisions, before)
     assert Photo.objects.values_list("step", "analysis", "reviewed").get() == (photo.step, photo.analysis_id, "seen")
-    assert "Open a revision" in engineer.get(run.get_absolute_url()).text
+    for page in run, photo.survey:
+        assert 'value="take"' in engineer.get(page.get_absolute_url()).text
 
     url = reverse("schedule-offer", args=[Offer.objects.get().pk])
     response = engineer.post(url, {"action": "take"}, follow=True)
