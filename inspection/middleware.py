@@ -13,8 +13,7 @@ Handler = Callable[[HttpRequest], HttpResponse]
 
 # OpenSeadragon adds this one style element, which is allowed by its hash.
 VIEWER_STYLE = b"@media (hover: none) {    .openseadragon-canvas:focus {        outline: none !important;    }}"
-# Swagger UI's page has a style element, and the methods page gives its pictures their shape in an attribute.
-STYLED_INLINE = {"api-docs", "methods"}
+STYLED_INLINE = {"api-docs"}  # Swagger UI's page has a style element
 
 
 def content_security_policy(get_response: Handler) -> Handler:

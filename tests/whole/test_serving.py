@@ -5,7 +5,7 @@ import pytest
 import requests
 
 from benchmarks import kills
-from benchmarks.server import wait_for
+from benchmarks.server import Server, wait_for
 from detection.synthetic import Site, render_site, to_jpeg
 
 
@@ -44,8 +44,15 @@ def test_workers_do_not_outlive_a_killed_server(server):
 def test_killing_workers_loses_nothing(server):
     server.create_account()
     outcomes = kills.run(server, photos=25, kills=5)
-    assert (outcomes["whole"], outcomes["surplus runs"]) == (25, 0)
+    assert (outcomes["whole"], outcomes["surplus photos"]) == (25, 0)
     assert outcomes["interrupted"] > 0
+
+
+def test_a_photo_that_kills_its_worker_fails_alone_after_three_tries(tmp_path):
+    with Server(tmp_path, lease_seconds=2, workers=1) as server:
+        server.create_account()
+        poison, after = kills.poisoned(server)
+    assert (poison["state"], poison["kills"], after["state"]) == ("failed", 3, "done")
 
 
 def test_work_goes_on_after_idle_workers_are_killed(server):
@@ -53,6 +60,6 @@ def test_work_goes_on_after_idle_workers_are_killed(server):
     jpeg = to_jpeg(render_site(Site("road_asphalt", "mixed", 2, 300, 300), age=1, visit=0).image)
     server.results(server.upload("before.jpg", jpeg, network=1))
     time.sleep(2)
-    kills.kill_analysts(server)
+    kills.kill_workers(server)
     photo = server.upload("after.jpg", jpeg + b"2", network=1)
     assert wait_for(lambda: server.api("GET", f"photos/{photo}/results/")["state"] == "done", seconds=40)
