@@ -41,6 +41,7 @@ def main() -> None:
                 server.upload(f"{number}.jpg", jpeg + b"%d" % number, survey=survey)
                 answers["stored"] += 1
             except requests.HTTPError as error:
+                assert error.response is not None
                 answers[f"{error.response.status_code} {error.response.text[:100]}"] += 1
         with suppress(TimeoutError):
             wait_for(lambda: not server.api("GET", "analyses/?state=queued")["count"], seconds=15)

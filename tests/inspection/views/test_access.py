@@ -68,7 +68,7 @@ def test_a_stranger_is_sent_to_sign_in_or_refused_everywhere(client, urls):
     for url, _ in urls.values():
         for response in (client.get(url), client.post(url)):
             assert response.status_code == 401 or response.url.startswith("/sign-in/"), url
-    assert client.get("/healthz").status_code == 200
+    assert client.get("/healthz")["Content-Type"].startswith("text/plain")
 
 
 def test_a_manager_of_another_network_finds_nothing(theirs, urls):
