@@ -93,8 +93,8 @@ def timed(label: str) -> Iterator[None]:
 def measure(photos: list[int], entries: int, assets: int) -> None:
     from inspection.intake.batches import receive_archive, turns
     from inspection.intake.photos import Destination, receive
-    from inspection.jobs import leases
     from inspection.models.batches import Batch
+    from inspection.queues import leases
 
     to = Destination(network_of(assets))
     for label in ("first single photo", "next single photo"):

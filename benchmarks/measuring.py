@@ -20,13 +20,13 @@ import numpy as np
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from detection import synthetic
-from detection.measure.fitting import confidence, width
 from detection.measure.lines import Lines
 from detection.measure.quality import judge
 from detection.photos import decode
 from detection.pipeline import analyse
 from detection.results import Crack, Pixels, Quality
 from detection.synthetic import Line, Look
+from detection.training.fitting import confidence, width
 from detection.training.labelled import read_mask
 from detection.training.segmenter.recipes import SHIPPED
 

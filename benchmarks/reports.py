@@ -35,8 +35,9 @@ def analysed(paths: list[Path]) -> Any:
     from inspection.editing import photos, placing
     from inspection.editing.assets import save_asset
     from inspection.intake.photos import Destination, receive
-    from inspection.jobs import analysis, leases
+    from inspection.jobs import analysis
     from inspection.models import Analysis, Asset, Network
+    from inspection.queues import leases
 
     network = Network.objects.create(name="Benchmark", second_opinion=False)
     asset = Asset(network=network, kind="bridge", name="Viaduct", spans=SPANS, length_m=SPANS * SPAN_M, width_m=LANES)
@@ -56,9 +57,8 @@ def analysed(paths: list[Path]) -> Any:
 def fill(survey: Any, sources: list[Any], count: int) -> None:
     from django.core.files.storage import default_storage
 
-    from inspection import grading, photo_files
+    from inspection import grading, photo_files, pictures
     from inspection.exports.report.facts import Facts
-    from inspection.jobs import pictures
     from inspection.models import Photo
 
     sections, copies = list(survey.asset.sections.all()), []
@@ -85,7 +85,7 @@ def time_report(survey: Any, out: Path | None) -> None:
     from pypdf import PdfReader
 
     from inspection.exports.report import asking, writing
-    from inspection.jobs import leases
+    from inspection.queues import leases
 
     report = asking.ask(survey, "metric")
     leases.take(report)

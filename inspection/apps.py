@@ -6,7 +6,7 @@ class InspectionConfig(AppConfig):
     name = "inspection"
 
     def ready(self) -> None:
-        from inspection.trail import receivers
+        from inspection import receivers
         from inspection.undo import serials
 
         receivers.connect()

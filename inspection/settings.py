@@ -178,7 +178,7 @@ if broker_url := env.str("BROKER_URL", default=""):
     CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 else:
     CELERY_BROKER_URL = "filesystem://localhost"
-    CELERY_BROKER_TRANSPORT = "inspection.jobs.broker:Transport"
+    CELERY_BROKER_TRANSPORT = "inspection.queues.broker:Transport"
     CELERY_BROKER_TRANSPORT_OPTIONS = dict.fromkeys(
         ("data_folder_in", "data_folder_out", "control_folder"), str(DATA_DIR / "broker")
     )

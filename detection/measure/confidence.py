@@ -1,4 +1,4 @@
-"""How likely each traced line is to be a real crack: a logistic model, fitted by `fitting.confidence`."""
+"""How likely each traced line is to be a real crack: a logistic model, fitted by `training.fitting.confidence`."""
 
 import numpy as np
 

@@ -2,7 +2,7 @@
 
 Between its half-depth edges a wide crack is as wide as it looks. A hairline is not: the lens spreads it over two
 or three pixels and it only grows paler. A network of a few hundred weights reads the valley's depth and shape, and
-says what share of its apparent width is crack. `fitting.width` fits it, and the uncertainty to its errors.
+says what share of its apparent width is crack. `training.fitting.width` fits it and its uncertainty.
 """
 
 from dataclasses import dataclass

@@ -13,7 +13,7 @@ from inspection.access import require, user_of
 from inspection.api.base import IdFilter, RecordSerializer, RecordViewSet, VisibleKey
 from inspection.editing import placing, signing
 from inspection.editing.assets import save_asset, save_section, save_survey
-from inspection.filters import AssetFilter
+from inspection.lists.filters import AssetFilter
 from inspection.models import Asset, Role, Section, Survey
 
 

@@ -15,9 +15,9 @@ from rest_framework.response import Response
 
 from inspection import units
 from inspection.access import require
-from inspection.editing import deletion
 from inspection.models import Role
 from inspection.models.networks import InNetwork, VisibleQuerySet
+from inspection.undo import deletion
 
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:

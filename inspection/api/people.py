@@ -14,9 +14,9 @@ from inspection import accounts, letters
 from inspection.access import user_of
 from inspection.api.base import IdFilter, OfNetworkFilter
 from inspection.api.networks import ForRole
+from inspection.lists.trail import EntryFilter
 from inspection.models import Role, User
 from inspection.models.trail import Deletion, Entry
-from inspection.trail.filters import EntryFilter
 from inspection.undo import restoring
 from inspection.wording import trail as wording
 

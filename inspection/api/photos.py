@@ -27,10 +27,10 @@ from inspection.api.edits import (
 from inspection.api.results import ResultsSerializer
 from inspection.editing import photos as editing
 from inspection.editing import placing, review, scales
-from inspection.filters import PhotoFilter
 from inspection.grading import queue
 from inspection.growth.overruling import overrule
 from inspection.intake.photos import Destination, receive
+from inspection.lists.filters import PhotoFilter
 from inspection.models import Network, Photo, Review, Role, Section, Survey
 from inspection.models.scales import SCALE_LIMITS
 from inspection.views import photo_actions

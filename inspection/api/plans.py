@@ -14,8 +14,9 @@ from inspection.access import require, user_of
 from inspection.api.base import IdFilter, RecordSerializer, RecordViewSet
 from inspection.condition.budget_records import Line
 from inspection.editing import plans
-from inspection.forms.plans import ACTIONS, LineFilter
+from inspection.forms.plans import ACTIONS
 from inspection.grading.plan_inputs import outdated
+from inspection.lists.plans import LineFilter
 from inspection.models import Role
 from inspection.models.plans import Plan
 from inspection.views.pages import cleaned

@@ -7,8 +7,8 @@ from django_filters import rest_framework as filters
 from rest_framework import mixins, serializers, viewsets
 
 from inspection.api.base import IdFilter, RecordSerializer, VisibleViewSet
-from inspection.filters import PriorityFilter
 from inspection.grading.cracks import GradedCrack, graded_cracks
+from inspection.lists.filters import PriorityFilter
 from inspection.models import Condition, Photo
 from inspection.models.conditions import ranked
 from inspection.wording import conditions as wording

@@ -8,8 +8,8 @@ from rest_framework import serializers
 from inspection.access import user_of
 from inspection.api.base import IdFilter, OfNetworkFilter, RecordSerializer, RecordViewSet, VisibleKey
 from inspection.editing import works
-from inspection.filters import WorkFilter
 from inspection.grading.assumptions import tables_of
+from inspection.lists.filters import WorkFilter
 from inspection.models import Assumptions, Network, Role, Treatment, WorkOrder
 from inspection.models.works import WITH_CHECKS
 

@@ -21,8 +21,9 @@ from filelock import Timeout
 from inspection import standard_files
 from inspection.backups import databases, stored
 from inspection.backups.archive import DATABASE, FORMAT, LABEL, BackupError, Label, files_in, sums_in
-from inspection.jobs import leases, processes, runner
+from inspection.jobs import processes, runner
 from inspection.models import Network, User, Worker
+from inspection.queues import leases
 
 DAMAGE = (BadZipFile, tarfile.TarError, zlib.error, EOFError, KeyError, UnicodeError, msgspec.DecodeError)
 NEWER = "A newer version of Crackline wrote this backup. Upgrade first."

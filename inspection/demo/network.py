@@ -13,8 +13,8 @@ from django.utils import timezone
 from detection.surface.sources import from_camera
 from inspection import geography
 from inspection.editing.assets import save_asset
-from inspection.jobs.waking import enqueue
 from inspection.models import Asset, DemoSite, Job, Network, Photo, Rig
+from inspection.queues.waking import enqueue
 
 NAME = "Demo network (made up)"
 SCRIPT = "demo script"  # signs the earlier surveys. No person can have a name with a space

@@ -13,8 +13,8 @@ from inspection.demo import review, views
 from inspection.editing import placing
 from inspection.editing.photos import change
 from inspection.intake.photos import Destination, receive
-from inspection.jobs import leases
 from inspection.models import DemoSite, Photo, Survey
+from inspection.queues import leases
 
 YOUNGEST_AGE = 0.3
 

@@ -9,10 +9,10 @@ from inspection.demo import repairs
 from inspection.demo.network import SCRIPT
 from inspection.editing import review, signing
 from inspection.grading import queue
-from inspection.jobs import leases
-from inspection.jobs.waking import enqueue
 from inspection.models import Analysis, DemoSite, Gap, Job, Matching, Network, Survey, User
 from inspection.models.growth import Comparing
+from inspection.queues import leases
+from inspection.queues.waking import enqueue
 
 PAUSE_SECONDS = 0.3
 

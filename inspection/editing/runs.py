@@ -6,10 +6,10 @@ from django.db import transaction
 from django.db.models import F, Q, QuerySet
 
 from inspection import grading, model_files
-from inspection.jobs import workers
-from inspection.jobs.waking import enqueue_all
 from inspection.models import Analysis, Gap, Job, Network, Photo
 from inspection.models.learning import FILTER, version_in_use
+from inspection.queues import workers
+from inspection.queues.waking import enqueue_all
 
 STEP = 500
 

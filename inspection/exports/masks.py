@@ -12,11 +12,11 @@ from PIL import ExifTags, Image
 
 from detection import methods
 from detection.results import Pixels
+from inspection import pictures
 from inspection.exports.columns import Value, plain
 from inspection.exports.formats import delimited
 from inspection.exports.scope import Scope, each
 from inspection.grading import regions
-from inspection.jobs import pictures
 from inspection.learning import labels, lessons
 from inspection.models import Photo
 

@@ -10,7 +10,7 @@ from django.db.models import Count, Max, QuerySet
 from numpy.typing import NDArray
 
 from inspection import geography
-from inspection.filters import AssetFilter
+from inspection.lists.filters import AssetFilter
 from inspection.models import Asset, Network
 
 SHOWN = 30

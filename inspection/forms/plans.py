@@ -1,4 +1,4 @@
-"""A plan's name and money, a manager's decision, and the filter on its works."""
+"""A plan's name and money, and a manager's decision."""
 
 import math
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from django.db.models.fields.json import KT
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from inspection.condition.budget_records import FUNDED, WANTING, YEARS, Action, Line, Status
+from inspection.condition.budget_records import YEARS, Action
 from inspection.condition.priorities import Tier
 from inspection.editing.plans import RELEASE
 from inspection.forms.works import AmountField
@@ -18,7 +18,7 @@ from inspection.grading.plan_inputs import kinds_of
 from inspection.models import Network
 from inspection.models.plans import Plan
 from inspection.models.treatments import MOST_MONEY
-from inspection.wording.plans import DECIDABLE, KINDS
+from inspection.wording.plans import KINDS
 
 ACTIONS = [*Action, RELEASE]
 
@@ -85,53 +85,3 @@ class DecisionForm(forms.Form):
     section = forms.IntegerField()
     action = forms.ChoiceField(choices=[(str(each), str(each)) for each in ACTIONS])
     year = forms.IntegerField(required=False)
-
-
-class LineFilter(forms.Form):
-    """For the page and the API."""
-
-    SHOWN = {
-        "": _("Funded"),
-        "unfunded": _("Unfunded"),
-        "safety": _("Safety"),
-        "decided": _("Decided"),
-        "left_out": _("Left out"),
-    }
-
-    show = forms.ChoiceField(choices=SHOWN, required=False, widget=forms.HiddenInput)
-    q = forms.CharField(label=_("Search"), required=False)
-    kind = forms.ChoiceField(label=_("Kind"), required=False)
-    year = forms.TypedChoiceField(label=_("Year"), coerce=int, required=False)
-
-    def __init__(self, data: Any, plan: Plan) -> None:
-        super().__init__(data)
-        self.plan = plan
-        fields: Any = self.fields
-        fields["kind"].choices = [("", _("Any kind")), *KINDS.items()]
-        fields["year"].choices = [("", _("Any year")), *((year, year) for year in plan.years)]
-
-    def group(self, show: str) -> list[Line]:
-        if show == "safety":
-            return [
-                line
-                for line in self.plan.lines
-                if line.is_for_safety or (line.cause and line.status != Status.LEFT_OUT)
-            ]
-        if show == "decided":
-            sections = {each.section for each in self.plan.decisions}
-            return [line for line in self.plan.lines if line.place.section in sections and line.status in DECIDABLE]
-        statuses = {"unfunded": WANTING, "left_out": {Status.LEFT_OUT}}.get(show, FUNDED)
-        return [line for line in self.plan.lines if line.status in statuses]
-
-    def lines(self) -> list[Line]:
-        if not self.is_valid():
-            return []
-        show, text, kind, year = (self.cleaned_data[name] for name in ("show", "q", "kind", "year"))
-        text = text.casefold()
-        return [
-            line
-            for line in self.group(show)
-            if kind in ("", line.place.kind)
-            and year in ("", line.year)
-            and (not text or text in f"{line.place.asset_name} {line.place.section_name} {line.treatment}".casefold())
-        ]

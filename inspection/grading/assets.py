@@ -6,8 +6,7 @@ from datetime import MAXYEAR, date
 from dateutil.relativedelta import relativedelta
 from django.utils import timezone
 
-from inspection import growth
-from inspection.grading import ranking
+from inspection.grading import comparisons, ranking
 from inspection.grading.assumptions import tables_of
 from inspection.models import Asset, Band, Condition, Gap, Network, WorkOrder
 from inspection.models.outcomes import most_pressing
@@ -61,7 +60,7 @@ def summarise_asset(asset: Asset) -> None:
     asset.due_on = inspected_on and inspected_on + relativedelta(months=asset.interval_months)
     asset.ranked_on = today
     asset.save(update_fields=["gap", "band", "grade", "index", "surveyed_on", "due_on", "ranked_on"])
-    growth.keep_current(asset)
+    comparisons.keep_current(asset)
     Network.changed(asset.network_id)
 
 

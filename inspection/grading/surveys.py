@@ -8,10 +8,10 @@ from typing import Any
 from inspection.condition import element_states, estimates, indices, quantities, sample_units, slabs, standards
 from inspection.condition.sample_units import Unit
 from inspection.grading import regions
-from inspection.jobs.waking import enqueue
 from inspection.models import Band, Condition, Gap, Job, Matching, Section, Survey
 from inspection.models.outcomes import most_pressing
 from inspection.models.sections import grading_basis
+from inspection.queues.waking import enqueue
 
 URGENT = "Urgent defect"
 UNMATCHED_KEY = "-"

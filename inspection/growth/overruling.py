@@ -4,8 +4,8 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from inspection import growth
 from inspection.editing.signing import check_open
+from inspection.grading import comparisons
 from inspection.models import Network, Photo, User
 from inspection.models.growth import Change, CrackChange
 
@@ -23,5 +23,5 @@ def overrule(photo: Photo, change_id: int, *, by: User | None) -> None:
         for number in found.numbers:
             photo.overrulings.create(analysis=photo.analysis, number=number, since=since, by=by)
         CrackChange.objects.filter(pk=found.pk).update(change=Change.UNCHANGED, overruled_by=by)
-    growth.keep_current(photo.survey.asset)
+    comparisons.keep_current(photo.survey.asset)
     Network.changed(photo.network_id)

@@ -10,8 +10,8 @@ from detection.growth import likely_earlier, register_visits
 from detection.surface import plane
 from detection.surface.features import Features
 from detection.surface.plane import Matrix, Region
+from inspection import pictures
 from inspection.growth.visits import Surveyed
-from inspection.jobs import pictures
 from inspection.models import Photo
 from inspection.models.growth import Comparison, Pairing
 

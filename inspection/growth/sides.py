@@ -9,14 +9,14 @@ import shapely
 
 from detection import growth
 from detection.surface.plane import Region
-from inspection import model_files
+from inspection import model_files, pictures
 from inspection.grading import regions
 from inspection.grading.cracks import GradedCrack, graded_cracks
 from inspection.grading.parts import SAME_LINE_PX
-from inspection.jobs import pictures, workers
-from inspection.jobs.waking import enqueue
 from inspection.models import Analysis, Job, Photo
 from inspection.models.analyses import Trace
+from inspection.queues import workers
+from inspection.queues.waking import enqueue
 
 MOSTLY = 0.8
 WHOLE_SHARE = 0.95

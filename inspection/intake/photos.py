@@ -22,9 +22,9 @@ from inspection.editing.signing import check_open
 from inspection.intake import filing
 from inspection.intake.asset_index import AssetIndex
 from inspection.intake.filing import Destination
-from inspection.jobs.waking import enqueue
 from inspection.models import Analysis, Job, Network, Photo, SkippedFile, Survey, User
 from inspection.models.surveys import is_plausible
+from inspection.queues.waking import enqueue
 
 if TYPE_CHECKING:
     from inspection.intake.mosaics import Tile

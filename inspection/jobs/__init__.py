@@ -1,1 +1,1 @@
-"""Background work. The job row is the truth: a Celery message only wakes a worker, which then claims a row."""
+"""What the workers do with the rows that they claim, and the processes that they run in."""

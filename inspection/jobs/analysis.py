@@ -11,8 +11,8 @@ from detection.methods import cuda, lookalikes
 from detection.results import Findings, Pixels
 from detection.surface.card import find_card
 from detection.surface.matching import describe
-from inspection import grading, model_files, photo_files
-from inspection.jobs import pictures, results
+from inspection import grading, model_files, photo_files, pictures
+from inspection.jobs import results
 from inspection.models import Analysis, Job, Photo
 from inspection.models.trail import kept_folders
 

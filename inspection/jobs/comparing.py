@@ -5,12 +5,13 @@ from collections.abc import Callable
 
 from django.db import transaction
 
-from inspection import grading, growth
+from inspection import grading
+from inspection.grading import comparisons
 from inspection.growth import tally, updating
 from inspection.growth.visits import Surveyed
-from inspection.jobs import leases
 from inspection.models import Asset, Network
 from inspection.models.growth import Comparing
+from inspection.queues import leases
 
 BATCH_SECONDS = 15  # the rest waits for the next job, so that fresh uploads get their turn
 
@@ -43,7 +44,7 @@ def run(job: Comparing) -> None:
             is_done = is_done and not Comparing.objects.get(pk=job.pk).again
             asset.comparings.exclude(state__in=job.UNFINISHED).delete()
             if not is_done:
-                growth.keep_current(asset)
+                comparisons.keep_current(asset)
             Network.changed(asset.network_id)
     grading.catch_up(asset.network_id, leave_busy=True)
 

@@ -14,9 +14,10 @@ from django.utils.translation import gettext_lazy as _
 
 from inspection import grading
 from inspection.editing import runs
-from inspection.jobs import runner, workers
-from inspection.jobs.waking import wake
+from inspection.jobs import runner
 from inspection.models import Analysis, Job, ModelVersion, Network, Photo
+from inspection.queues import workers
+from inspection.queues.waking import wake
 
 STEP = 200
 KINDS = {str(model._meta.model_name): model for model in runner.KINDS}

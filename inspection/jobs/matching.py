@@ -6,11 +6,11 @@ from datetime import date, time
 from django.db import transaction
 
 from detection.surface import matching
-from inspection import grading
+from inspection import grading, pictures
 from inspection.grading.sharing import share_out
 from inspection.grading.surveys import UNMATCHED_KEY, matching_key
-from inspection.jobs import leases, pictures
 from inspection.models import Matching, Overlap, Photo, Review, Survey
+from inspection.queues import leases
 
 NEW_AT_ONCE = 150  # the rest wait for the next job, so that fresh uploads get their turn
 

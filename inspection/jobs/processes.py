@@ -14,8 +14,9 @@ from contextlib import contextmanager, suppress
 from django.conf import settings
 from filelock import FileLock, Timeout
 
-from inspection.jobs import leases, runner
+from inspection.jobs import runner
 from inspection.models import Worker
+from inspection.queues import leases
 
 PARTS = ("control", "train", "cpu", "gpu", "scheduler")
 QUIET = ["--without-gossip", "--without-mingle", "--without-heartbeat"]

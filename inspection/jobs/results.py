@@ -11,13 +11,14 @@ from django.db.models import Q
 
 from detection.projections import project
 from detection.results import Findings
-from inspection import grading, growth
+from inspection import grading
 from inspection.editing import runs, scales
 from inspection.editing.drawing import trace_fields
-from inspection.jobs import leases
+from inspection.grading import comparisons
 from inspection.models import Analysis, Crack, Job, Kind, Network, Photo
 from inspection.models.analyses import SECOND_OPINION
 from inspection.models.schedules import Rerun
+from inspection.queues import leases
 from inspection.schedules import offers, reports
 
 
@@ -48,7 +49,7 @@ def store(
             _adopt(photo, analysis)
         if analysis.counts or analysis.method == SECOND_OPINION:
             grading.mark_stale(Photo.objects.filter(pk=photo.pk))
-        growth.run_ended(analysis)
+        comparisons.run_ended(analysis)
         Network.changed(photo.network_id)
 
 

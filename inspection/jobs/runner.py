@@ -12,11 +12,12 @@ from django.utils.translation import gettext as _
 
 from detection.photos import UnreadablePhotoError
 from detection.training.labelled import UnusableSetError
-from inspection import grading, growth
-from inspection.jobs import leases, workers
-from inspection.jobs.waking import wake
+from inspection import grading
+from inspection.grading import comparisons
 from inspection.models import Analysis, Job, Matching, Network, Photo, Survey
 from inspection.models.growth import Comparing
+from inspection.queues import leases, workers
+from inspection.queues.waking import wake
 
 KINDS: list[type[Job]] = Job.__subclasses__()
 SHIFT_SECONDS = 60
@@ -49,7 +50,7 @@ def sweep() -> None:
         due = {"state": Job.State.FAILED, "finished_at__lt": timezone.now() - RETRY_MATCHING_AFTER}
         for comparing in Comparing.objects.filter(**due)[:RETRIES_AT_ONCE]:
             comparing.delete()
-            growth.keep_current(comparing.asset)
+            comparisons.keep_current(comparing.asset)
         failed = Matching.objects.filter(**due)
         Survey.objects.filter(matchings__in=failed, is_signed=False).update(stale=True)
         failed.delete()
@@ -91,5 +92,5 @@ def _fail(job: Job, cause: str, *, retry: bool) -> None:
             Network.changed(job.owner.pk)
             if isinstance(job, Analysis):
                 grading.mark_stale(Photo.objects.filter(pk=job.photo_id))
-                growth.run_ended(job)
+                comparisons.run_ended(job)
     grading.catch_up()

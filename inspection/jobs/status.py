@@ -12,8 +12,9 @@ from django.db import Error
 from django.db.models import Count, Min
 from django.utils.translation import gettext as _
 
-from inspection.jobs import runner, workers
+from inspection.jobs import runner
 from inspection.models import Job, Worker
+from inspection.queues import workers
 
 QUEUES = ("cpu", "gpu", "train", "control")
 VITAL_QUEUES = ("cpu", "control")

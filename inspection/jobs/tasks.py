@@ -8,7 +8,8 @@ from detection.methods import cuda
 from inspection import notices
 from inspection.celery import app
 from inspection.intake.uploads import transfer
-from inspection.jobs import runner, workers
+from inspection.jobs import runner
+from inspection.queues import workers
 from inspection.schedules import ticks
 from inspection.undo import purging
 

@@ -13,9 +13,9 @@ from detection.methods import lookalikes
 from detection.results import Pixels
 from detection.surface.plane import Region
 from detection.training import labelled
+from inspection import pictures
 from inspection.grading import regions
 from inspection.grading.cracks import GradedCrack, graded_cracks
-from inspection.jobs import pictures
 from inspection.models import Photo, Review
 
 MOST_PHOTOS = 150

@@ -18,10 +18,10 @@ from detection.training.lookalikes import fit_filter
 from detection.training.retraining import device_for, retrain
 from detection.training.runs import Run
 from inspection import model_files
-from inspection.jobs import leases
 from inspection.learning import labels, lessons
 from inspection.models import ModelVersion, Network, Photo
 from inspection.models.learning import FILTER, version_in_use
+from inspection.queues import leases
 
 Report = Callable[[float, str], None]
 REPORT_EVERY_S = 1

@@ -8,10 +8,10 @@ from django.utils.translation import gettext as _
 
 from detection.training.retraining import can_train
 from inspection import grading, model_files
-from inspection.jobs.waking import enqueue
 from inspection.learning import lessons
 from inspection.models import Job, ModelVersion, Network, User
 from inspection.models.learning import FILTER, version_in_use
+from inspection.queues.waking import enqueue
 
 
 def planned(network: Network, method: str, *, by: User | None, seed: int = 0, minutes: float = 10) -> ModelVersion:

@@ -7,7 +7,7 @@ from inspection.models.networks import InNetwork
 
 
 class Job(InNetwork):
-    """Work for the workers. This row is the truth about it; inspection.jobs.leases moves it between states."""
+    """Work for the workers. This row is the truth about it; inspection.queues.leases moves it between states."""
 
     class State(models.TextChoices):
         QUEUED = "queued", _("Waiting")

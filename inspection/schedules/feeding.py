@@ -6,9 +6,9 @@ from django.db import transaction
 from django.db.models import F, Max, QuerySet
 
 from inspection.editing import runs
-from inspection.jobs.waking import enqueue_all
 from inspection.models import Analysis, Job, Network, Photo
 from inspection.models.schedules import Reanalysis, Rerun
+from inspection.queues.waking import enqueue_all
 from inspection.schedules import reports, scope
 
 WINDOW = 200  # analyses of one run in the queue at once

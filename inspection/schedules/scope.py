@@ -6,8 +6,8 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from inspection import model_files
 from inspection.editing import runs
-from inspection.filters import AssetFilter
 from inspection.grading.regions import key_of
+from inspection.lists.filters import AssetFilter
 from inspection.models import Analysis, Asset, Job, ModelVersion, Photo
 from inspection.models.analyses import SECOND_OPINION
 from inspection.models.schedules import Reanalysis, Rerun, Schedule

@@ -1,1 +1,1 @@
-"""Deleting an asset or a survey so that it can be brought back."""
+"""Deleting records, and bringing a deleted asset or survey back."""

@@ -3,16 +3,16 @@
 from typing import Any
 
 from django.core.paginator import Paginator
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
 from inspection.access import find
 from inspection.condition.priorities import Tier
-from inspection.filters import SOON, WorseFilter
 from inspection.grading import queue
+from inspection.lists.filters import SOON, WorseFilter, got_worse
 from inspection.models import Condition, Network, Survey
-from inspection.models.conditions import WORSE, ranked
+from inspection.models.conditions import ranked
 from inspection.models.inventories import rated_unsafe
 from inspection.views.pages import page
 
@@ -34,11 +34,6 @@ def of(network: Network) -> dict[str, Any]:
     }
     answers = {name: {"count": rows.count(), "first": rows[:SHOWN]} for name, rows in lists.items()}
     return answers | {"photos": queue.waiting(network.photos.all()).count()}
-
-
-def got_worse(network: Network) -> QuerySet[Condition]:
-    rows = network.conditions.filter(WORSE).select_related("section", "survey__asset")
-    return rows.order_by(F("fall").desc(nulls_last=True), "-growing", "pk")
 
 
 def worse(request: HttpRequest, pk: int) -> HttpResponse:

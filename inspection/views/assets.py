@@ -7,9 +7,10 @@ from django.utils.translation import gettext as _
 from inspection.access import find
 from inspection.editing.assets import save_asset, save_section
 from inspection.forms.assets import AssetForm, SectionForm
+from inspection.lists import history
 from inspection.models import Asset, Condition, Gap, Kind, Network, Role, Section, Survey, WorkOrder
 from inspection.models.assets import DEFAULTS_BY_KIND
-from inspection.views import crack_map, history
+from inspection.views import crack_map
 from inspection.views.overview import tiles
 from inspection.views.pages import form_page, page, posted
 

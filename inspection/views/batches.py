@@ -12,8 +12,9 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
 from inspection.access import find, require
+from inspection.exports import receipts
 from inspection.forms.batches import AnswerForm
-from inspection.intake.batches import opening, receipts, steering
+from inspection.intake.batches import opening, steering
 from inspection.models import Network, Role, Survey
 from inspection.models.batches import MOST_FILES, Batch, BatchFile
 from inspection.views.pages import errors_as_messages, page, posted

@@ -9,10 +9,9 @@ from django.utils.translation import gettext_lazy
 
 from inspection.access import find
 from inspection.demo import network as demo
-from inspection.editing import deletion
 from inspection.models import Asset, Network, Photo, Role, Section, Survey
 from inspection.models.trail import KEPT_FOR, Deletion
-from inspection.undo import removing, restoring
+from inspection.undo import deletion, removing, restoring
 from inspection.views.pages import errors_as_messages, page
 
 Deletable = Network | Asset | Section | Survey | Photo

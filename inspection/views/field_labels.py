@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
 from inspection.access import find
-from inspection.filters import AssetFilter
+from inspection.lists.filters import AssetFilter
 from inspection.models import Asset, Network
 from inspection.views.pages import page
 

@@ -13,10 +13,10 @@ from detection.training.retraining import can_train
 from inspection import model_files
 from inspection.access import find, require, user_of
 from inspection.forms.review import MethodsForm
-from inspection.jobs import workers
 from inspection.learning import versions
 from inspection.models import Job, ModelVersion, Network, Photo, Role
 from inspection.models.learning import FILTER, TRAINABLE
+from inspection.queues import workers
 from inspection.schedules import steering
 from inspection.views.pages import cleaned, errors_as_messages, page
 from inspection.wording.methods import JOBS, TITLES, compared

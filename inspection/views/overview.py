@@ -15,13 +15,13 @@ from django.views.decorators.gzip import gzip_page
 from django_tables2 import RequestConfig
 
 from inspection.access import find
-from inspection.filters import AssetFilter, needing_attention
 from inspection.grading.past import NEVER, as_surveyed
+from inspection.lists.filters import AssetFilter, needing_attention
+from inspection.lists.tables import AssetTable
 from inspection.models import Band, DemoSite, Gap, Job, Network, Photo
 from inspection.models.conditions import ranked
 from inspection.views import answers
 from inspection.views.pages import last_network, page
-from inspection.views.tables import AssetTable
 from inspection.wording.conditions import grade_label
 
 SHOWN = 6

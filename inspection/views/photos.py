@@ -15,12 +15,12 @@ from inspection.forms.scales import CameraForm, CornersForm, RigForm, ScaleForm,
 from inspection.grading import queue, regions
 from inspection.grading.cracks import GradedCrack, graded_cracks
 from inspection.growth import history
+from inspection.lists.tables import CrackTable
 from inspection.models import Job, Photo, Role
 from inspection.models.analyses import SECOND_OPINION
 from inspection.models.growth import Comparison
 from inspection.views import photo_actions, viewer
 from inspection.views.pages import page
-from inspection.views.tables import CrackTable
 
 PER_PAGE = 100
 SAME_SPOT_M = 2

@@ -6,18 +6,12 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest
 
 from inspection.condition.budget_records import FUNDED, Line, Status
-from inspection.forms.plans import LineFilter
+from inspection.lists.plans import SORTS, LineFilter
 from inspection.models import Asset, Section, WorkOrder
 from inspection.models.plans import Plan
 from inspection.wording import plans as wording
 
 NAMED = 5
-SORTS = {
-    "year": lambda line: line.year,
-    "where": lambda line: (line.place.asset_name, line.place.section_name),
-    "cost": lambda line: line.cost,
-    "benefit": lambda line: line.benefit,
-}
 
 
 def context(request: HttpRequest, plan: Plan) -> dict[str, Any]:

@@ -5,13 +5,13 @@ from django_tables2 import RequestConfig
 
 from inspection import grading
 from inspection.access import find
-from inspection.filters import PriorityFilter
+from inspection.lists.filters import PriorityFilter
+from inspection.lists.tables import PriorityTable
 from inspection.models import Network, WorkOrder
 from inspection.models.conditions import ranked
 from inspection.models.inventories import rated_unsafe
 from inspection.views.overview import attention
 from inspection.views.pages import page
-from inspection.views.tables import PriorityTable
 
 RATED_PER_PAGE = 12
 

@@ -12,9 +12,9 @@ from django.views.decorators.http import require_POST
 
 from inspection.access import find, user_of
 from inspection.editing import signing
-from inspection.filters import QueueFilter
 from inspection.forms.review import RevisionForm
 from inspection.grading import queue
+from inspection.lists.filters import QueueFilter
 from inspection.models import Defect, Gap, Network, Role, Survey
 from inspection.views.pages import cleaned, errors_as_messages, page
 

@@ -9,8 +9,8 @@ from inspection.condition import estimates
 from inspection.condition.decay import Trend
 from inspection.condition.treatments import suitable
 from inspection.grading.assumptions import tables_of
+from inspection.lists import history
 from inspection.models import Condition, Section, WorkOrder
-from inspection.views import history
 from inspection.views.pages import page
 
 

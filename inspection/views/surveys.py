@@ -13,16 +13,17 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from inspection.access import find, require, require_to_refile, user_of
-from inspection.editing import deletion, runs, scales
 from inspection.editing import photos as editing
+from inspection.editing import runs, scales
 from inspection.editing.assets import save_survey
-from inspection.filters import OTHER_DAY, PhotoFilter
 from inspection.forms.assets import SurveyForm
 from inspection.forms.photos import FilingForm, SectionChoiceForm, SelectionForm
 from inspection.forms.review import RunForm
 from inspection.forms.scales import ScaleForm, SourceForm
 from inspection.growth import listing
+from inspection.lists.filters import OTHER_DAY, PhotoFilter
 from inspection.models import Asset, Gap, Network, Photo, Role, Survey
+from inspection.undo import deletion
 from inspection.views import methods, review
 from inspection.views.pages import cleaned, errors_as_messages, form_page, page, posted
 from inspection.views.photo_actions import scale_from

@@ -5,9 +5,9 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 
 from inspection.access import find, require_administrator
+from inspection.lists.trail import EntryFilter
 from inspection.models import Network, Role
 from inspection.models.trail import Entry
-from inspection.trail.filters import EntryFilter
 from inspection.views.pages import page
 from inspection.wording.trail import details, sentence
 

@@ -12,12 +12,12 @@ from django_tables2 import RequestConfig
 
 from inspection.access import find, require, user_of
 from inspection.editing import works
-from inspection.filters import WorkFilter
 from inspection.forms.works import OrderForm, WorkForm
+from inspection.lists.filters import WorkFilter
+from inspection.lists.tables import WorkTable
 from inspection.models import Network, Role, Section, WorkOrder
 from inspection.models.works import WITH_CHECKS
 from inspection.views.pages import form_page, page, posted
-from inspection.views.tables import WorkTable
 from inspection.wording.priorities import action
 
 

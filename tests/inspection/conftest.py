@@ -12,8 +12,8 @@ from django.test import Client
 from detection.results import Crack, CrackedArea, Findings, Pattern, Quality
 from detection.surface.matching import describe
 from detection.synthetic import Site, render_site, to_jpeg
-from inspection import grading, photo_files
-from inspection.editing import deletion, photos, placing, review, works
+from inspection import grading, photo_files, pictures
+from inspection.editing import photos, placing, review, works
 from inspection.editing.assets import save_asset
 from inspection.editing.plans import create_plan
 from inspection.exports.report import asking
@@ -21,14 +21,16 @@ from inspection.intake.batches import receive_archive
 from inspection.intake.inventories import uploads as inventories
 from inspection.intake.inventories.records import Options
 from inspection.intake.photos import Destination, receive
-from inspection.jobs import leases, pictures, results, runner
+from inspection.jobs import results, runner
 from inspection.models import Asset, Network, Photo, Role, User, WorkOrder
 from inspection.models.growth import Comparison, CrackChange
 from inspection.models.schedules import Offer, Schedule
 from inspection.models.trail import Entry
 from inspection.models.uploads import Upload
+from inspection.queues import leases
 from inspection.schedules import steering
 from inspection.trail.actors import Actor, acting
+from inspection.undo import deletion
 
 
 class Workshop:

@@ -16,11 +16,11 @@ from inspection.exports.columns import AREA, DAY, DEGREES, LENGTH, POINTS, WHOLE
 from inspection.exports.lists import common, conditions
 from inspection.exports.scope import Scope, batches, each
 from inspection.exports.tables import Listing, Shapes
-from inspection.filters import AssetFilter
 from inspection.grading.assets import badness
+from inspection.lists.filters import AssetFilter
+from inspection.lists.tables import AssetTable
 from inspection.models import Asset, Condition, Gap, Material, Section, Survey
 from inspection.models.sections import grading_basis
-from inspection.views.tables import AssetTable
 from inspection.wording import conditions as wording
 
 ASSET_CHOICE = Filtered(AssetFilter, AssetTable)

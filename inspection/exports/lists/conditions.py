@@ -14,9 +14,8 @@ from inspection.exports.columns import AMOUNT, AREA, FLAG, LENGTH, PERCENT, POIN
 from inspection.exports.lists import common
 from inspection.exports.scope import Scope, batches
 from inspection.exports.tables import Listing
-from inspection.filters import WorseFilter
+from inspection.lists.filters import WorseFilter, got_worse
 from inspection.models import Condition, Material, Photo
-from inspection.views import answers
 from inspection.wording import conditions as wording
 from inspection.wording import priorities
 
@@ -158,7 +157,7 @@ QUANTITIES = Listing(
 )
 WORSE = Listing(
     _("Got worse"),
-    lambda scope: findings(WORSE_CHOICE.of(scope, answers.got_worse(scope.network))),
+    lambda scope: findings(WORSE_CHOICE.of(scope, got_worse(scope.network))),
     [
         *common.whereabouts("condition."),
         Group(

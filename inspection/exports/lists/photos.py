@@ -10,8 +10,8 @@ from inspection.exports.columns import AREA, DAY, DEGREES, LENGTH, PERCENT, WHOL
 from inspection.exports.lists import common
 from inspection.exports.scope import Scope, each
 from inspection.exports.tables import Listing
-from inspection.filters import PhotoFilter, QueueFilter
 from inspection.grading import queue
+from inspection.lists.filters import PhotoFilter, QueueFilter
 from inspection.models import Photo
 from inspection.wording import conditions as wording
 from inspection.wording.severity import QUALITIES

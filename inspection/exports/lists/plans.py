@@ -12,11 +12,10 @@ from inspection.exports.columns import DAY, FLAG, MONEY, POINTS, WHOLE, Column, 
 from inspection.exports.lists import common
 from inspection.exports.scope import Scope
 from inspection.exports.tables import Listing
-from inspection.forms.plans import LineFilter
 from inspection.grading.plan_inputs import outdated
+from inspection.lists.plans import SORTS, LineFilter
 from inspection.models import Kind
 from inspection.models.plans import Plan
-from inspection.views.plan_works import SORTS
 from inspection.wording import plans as wording
 
 

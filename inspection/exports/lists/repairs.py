@@ -8,12 +8,12 @@ from inspection.exports.columns import DAY, FLAG, MONEY, POINTS, WHOLE, Column, 
 from inspection.exports.lists import common, conditions
 from inspection.exports.scope import Scope, each
 from inspection.exports.tables import Listing
-from inspection.filters import PriorityFilter, WorkFilter
 from inspection.grading.assumptions import tables_of
+from inspection.lists.filters import PriorityFilter, WorkFilter
+from inspection.lists.tables import PriorityTable, WorkTable
 from inspection.models import Condition, Treatment
 from inspection.models.conditions import ranked
 from inspection.models.works import WITH_CHECKS
-from inspection.views.tables import PriorityTable, WorkTable
 from inspection.wording import conditions as wording
 from inspection.wording import priorities
 

@@ -3,9 +3,9 @@
 from django.db import transaction
 
 from inspection.exports.report.facts import facts_key
-from inspection.jobs.waking import enqueue
 from inspection.models import Job, Network, Survey
 from inspection.models.reports import Report
+from inspection.queues.waking import enqueue
 
 
 def latest(survey: Survey, units: str) -> Report | None:

@@ -9,8 +9,8 @@ from inspection.editing import signing
 from inspection.exports.report import history, maps, method, pictures, plates, quantities, sign_off, summary, works
 from inspection.exports.report.blocks import Block, Callout, Document, Terms, joined, own, strong
 from inspection.exports.report.facts import Facts
-from inspection.templatetags.figures import distance
 from inspection.wording.conditions import status
+from inspection.wording.figures import distance
 
 CHAPTERS = (summary, maps, quantities, plates, history, works, method, sign_off)
 HEAD_CHARACTERS = 36

@@ -8,8 +8,8 @@ from django.db.models import Q, QuerySet
 
 from inspection.grading.regions import key_of
 from inspection.growth import listing
+from inspection.lists.history import Visit
 from inspection.models import Condition, Defect, Photo, Revision, Section, Survey, WorkOrder
-from inspection.views.history import Visit
 
 MOST_PHOTOS = 200
 WORST_FIRST = ("-urgent", "-worst_rank", "-widest_mm", "-crack_count", "-gap", "pk")

@@ -20,11 +20,11 @@ from inspection.exports.report.blocks import (
 )
 from inspection.exports.report.facts import Facts, surveys_until, works_of
 from inspection.growth import listing
+from inspection.lists import history
 from inspection.models import Condition, WorkOrder
 from inspection.models.growth import Change
-from inspection.templatetags.figures import NONE, area, distance, percent
-from inspection.views import history
 from inspection.wording.conditions import status
+from inspection.wording.figures import NONE, area, distance, percent
 
 
 def blocks(facts: Facts) -> list[Block]:

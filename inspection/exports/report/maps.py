@@ -25,8 +25,8 @@ from inspection.exports.report.canvas import HATCHED, Canvas
 from inspection.exports.report.facts import WORST_FIRST, Facts
 from inspection.exports.report.strips import ALONG_MM, AXIS_MM, MARGIN_MM, Strip
 from inspection.models import Band, Photo, Section
-from inspection.templatetags.figures import distance
 from inspection.wording.conditions import label_of
+from inspection.wording.figures import distance
 
 ROW_MM, MOST_ROWS = 9, 20
 CHARACTER_MM = 2.7  # of a label, in the widest script

@@ -9,7 +9,7 @@ from inspection.exports.report import summary
 from inspection.exports.report.blocks import Block, Bullets, Cell, Heading, Paragraph, Terms, joined, own, small
 from inspection.exports.report.facts import Facts
 from inspection.models import Material, Photo
-from inspection.templatetags.figures import percent
+from inspection.wording.figures import percent
 
 
 def blocks(facts: Facts) -> list[Block]:

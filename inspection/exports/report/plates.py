@@ -24,8 +24,8 @@ from inspection.exports.report.facts import WORST_FIRST, Facts
 from inspection.grading.cracks import graded_cracks
 from inspection.grading.photos import SKETCH_CRACKS
 from inspection.models import Photo
-from inspection.templatetags.figures import distance, percent, scale, width
 from inspection.wording.conditions import photo_label
+from inspection.wording.figures import distance, percent, scale, width
 from inspection.wording.severity import rule_fired
 
 IN_PAIRS = 3

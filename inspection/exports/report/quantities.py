@@ -11,8 +11,8 @@ from inspection.exports.report import summary
 from inspection.exports.report.blocks import Block, Cell, Heading, Paragraph, Table, joined, own, small, strong, tagged
 from inspection.exports.report.facts import Facts
 from inspection.models import Condition, Material
-from inspection.templatetags.figures import NONE, amount, area, distance, percent
 from inspection.wording import conditions
+from inspection.wording.figures import NONE, amount, area, distance, percent
 
 MOST_UNITS = 20  # of a section
 

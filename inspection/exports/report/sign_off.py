@@ -9,7 +9,7 @@ from inspection.exports.report.blocks import Block, Callout, Cell, Heading, Para
 from inspection.exports.report.facts import Facts
 from inspection.grading import queue
 from inspection.models import Revision
-from inspection.templatetags.figures import NONE, percent
+from inspection.wording.figures import NONE, percent
 
 
 def standing(facts: Facts) -> str:

@@ -23,8 +23,8 @@ from inspection.exports.report.blocks import (
 )
 from inspection.exports.report.facts import Facts, defects_of
 from inspection.models import Band, Condition, Gap
-from inspection.templatetags.figures import NONE, area, distance, percent, rough_width
 from inspection.wording import conditions, priorities
+from inspection.wording.figures import NONE, area, distance, percent, rough_width
 
 MOST_DEFECTS = 100
 

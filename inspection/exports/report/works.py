@@ -6,8 +6,8 @@ from django.utils.translation import gettext as _
 from inspection.exports.report.blocks import Block, Bullets, Cell, Heading, Paragraph, Table, joined, own, small, strong
 from inspection.exports.report.facts import Facts
 from inspection.models import Condition
-from inspection.templatetags.figures import NONE
 from inspection.wording import conditions, priorities
+from inspection.wording.figures import NONE
 from inspection.wording.money import money
 
 

@@ -15,9 +15,9 @@ from inspection.exports.report.blocks import Document
 from inspection.exports.report.document import compose
 from inspection.exports.report.facts import Facts, facts_key
 from inspection.exports.report.typesetting import Press
-from inspection.jobs import leases
 from inspection.models import Network, User
 from inspection.models.reports import Report
+from inspection.queues import leases
 
 READINGS = 3
 PROGRESS_SECONDS = 1

@@ -16,10 +16,10 @@ from inspection import photo_files
 from inspection.editing.signing import check_open
 from inspection.intake.batches import screening, sources
 from inspection.intake.filing import Destination
-from inspection.jobs import leases
-from inspection.jobs.waking import enqueue
 from inspection.models import Job, Network, User
 from inspection.models.batches import LINES_AT_ONCE, Batch, BatchFile
+from inspection.queues import leases
+from inspection.queues.waking import enqueue
 
 
 def receive_archive(file: "File[Any]", to: Destination, *, by: User | None, **settings: Any) -> Batch:

@@ -8,9 +8,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from inspection import photo_files
-from inspection.jobs.waking import wake
 from inspection.models import Job, Network
 from inspection.models.batches import LINES_AT_ONCE, Batch, BatchFile
+from inspection.queues.waking import wake
 
 
 def answer(batch: Batch, *, ignore_track: bool = False, **answers: Any) -> None:

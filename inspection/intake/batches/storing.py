@@ -18,10 +18,10 @@ from inspection.intake.asset_index import AssetIndex
 from inspection.intake.batches import tracks
 from inspection.intake.batches.manifests import LENGTHS, Length, Said
 from inspection.intake.batches.sources import Entry
-from inspection.jobs import leases
 from inspection.models import Network, Photo, Section
 from inspection.models.batches import Batch, BatchFile
 from inspection.models.surveys import is_plausible
+from inspection.queues import leases
 
 if TYPE_CHECKING:
     from inspection.intake.mosaics import Tile

@@ -14,9 +14,9 @@ from inspection.intake.batches.listing import Found, Listing
 from inspection.intake.batches.manifests import Places
 from inspection.intake.batches.storing import Storer, destination
 from inspection.intake.photos import Receipt
-from inspection.jobs import leases
 from inspection.models import Job, Network
 from inspection.models.batches import LINES_AT_ONCE, Batch, BatchFile
+from inspection.queues import leases
 
 Outcome = BatchFile.Outcome
 

@@ -7,9 +7,9 @@ from django.core.management import BaseCommand, CommandError, call_command
 
 from inspection.demo import network as demo
 from inspection.demo.review import is_busy
-from inspection.editing import deletion
 from inspection.jobs import processes
 from inspection.models import DemoSite, Gap, Job, Network
+from inspection.undo import deletion
 
 
 class Command(BaseCommand):

@@ -10,12 +10,14 @@ from django.core.management import BaseCommand, CommandError, call_command
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
+from inspection.exports import receipts
 from inspection.forms.batches import parse_offset
-from inspection.intake.batches import opening, receipts, steering, turns
+from inspection.intake.batches import opening, steering, turns
 from inspection.intake.photos import Destination
-from inspection.jobs import leases, processes
+from inspection.jobs import processes
 from inspection.models import Asset, Network, Survey
 from inspection.models.batches import Batch
+from inspection.queues import leases
 
 Named = TypeVar("Named", bound=Any)
 SETTINGS = ("mm_per_px", "day", "direction", "lane_offset_m", "station_unit")

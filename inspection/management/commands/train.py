@@ -12,10 +12,10 @@ from detection.commands.shared import progress
 from detection.training import retraining
 from detection.training.labelled import UnusableSetError, labelled_photos
 from detection.training.runs import Run
-from inspection.jobs import leases
 from inspection.learning import versions
 from inspection.models import Job, ModelVersion, Network
 from inspection.models.learning import FILTER, TRAINABLE
+from inspection.queues import leases
 
 
 class Command(BaseCommand):

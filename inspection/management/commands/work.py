@@ -8,7 +8,8 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 
 from inspection import standard_files
-from inspection.jobs import processes, workers
+from inspection.jobs import processes
+from inspection.queues import workers
 
 
 class Command(BaseCommand):

@@ -13,13 +13,13 @@ from django.db import connection, transaction
 
 from inspection import backups, photo_files
 from inspection.backups import archive, databases, stored, verifying
-from inspection.editing import deletion
 from inspection.intake.batches import opening, receive_archive, steering
 from inspection.intake.photos import Destination
-from inspection.jobs import leases, runner
+from inspection.jobs import runner
 from inspection.models import Network, Photo, User
 from inspection.models.batches import Batch
-from inspection.undo import restoring
+from inspection.queues import leases
+from inspection.undo import deletion, restoring
 from tests.upgrade import figures
 
 

@@ -2,10 +2,11 @@ import pytest
 from django.core.exceptions import ValidationError
 from django.urls import reverse
 
-from inspection.editing import assets, deletion, photos, review, runs, scales, signing
+from inspection.editing import assets, photos, review, runs, scales, signing
 from inspection.grading import queue
 from inspection.jobs import runner
 from inspection.models import Network, Photo, Survey
+from inspection.undo import deletion
 
 
 def review_required(make, survey):

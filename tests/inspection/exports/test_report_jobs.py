@@ -8,12 +8,12 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from pypdf import PdfReader
 
-from inspection.editing import deletion, photos, review, scales, signing
+from inspection.editing import photos, review, scales, signing
 from inspection.exports.report import asking, writing
-from inspection.jobs import leases
 from inspection.models import Asset, Job, Network, Photo, Role
 from inspection.models.reports import Report
-from inspection.undo import purging
+from inspection.queues import leases
+from inspection.undo import deletion, purging
 
 
 @pytest.fixture

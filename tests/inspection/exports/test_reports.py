@@ -17,8 +17,8 @@ from pypdf import PdfReader
 from inspection import units
 from inspection.editing import photos, review, scales, signing
 from inspection.exports.report import asking, blocks, facts, pictures, strips, typesetting, writing
-from inspection.jobs import leases
 from inspection.models import Condition, Photo, Survey
+from inspection.queues import leases
 
 SCRIPTS = ["Γέφυρα", "Мост", "南京长江大桥", "明石海峡大橋はし", "한강대교", "جسر", "גשר", "สะพาน", "पुल"]
 

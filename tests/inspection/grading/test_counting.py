@@ -9,9 +9,10 @@ from django.utils import timezone
 
 from detection.surface.views import overlapping_views
 from detection.synthetic import Site, render_site, to_jpeg
-from inspection.editing import assets, deletion, photos, review, runs, scales, signing
+from inspection.editing import assets, photos, review, runs, scales, signing
 from inspection.jobs import runner
 from inspection.models import Matching, Photo
+from inspection.undo import deletion
 
 
 def figures(survey):

@@ -8,9 +8,10 @@ from django.core.exceptions import ValidationError
 
 from inspection import grading
 from inspection.editing import assets, drawing, photos, review, runs, scales, signing
-from inspection.jobs import leases, results, runner
+from inspection.jobs import results, runner
 from inspection.learning import versions
 from inspection.models import Condition, Network, Overlap, Photo
+from inspection.queues import leases
 
 LINE = [[500, 100], [500, 900]]
 

@@ -11,10 +11,11 @@ from django.urls import reverse
 from django.utils import timezone
 
 from inspection import grading
-from inspection.editing import deletion, review, works
+from inspection.editing import review, works
 from inspection.editing.assets import save_section
 from inspection.models import Asset, Condition, Role, Survey, Treatment, WorkOrder
 from inspection.models.conditions import ranked
+from inspection.undo import deletion
 from tests.inspection.grading.repairing import ago, cracked, finish, listed
 
 

@@ -6,10 +6,11 @@ import pytest
 from django.core.exceptions import ValidationError
 
 from inspection import grading
-from inspection.editing import assets, deletion, photos, review, scales
+from inspection.editing import assets, photos, review, scales
 from inspection.grading.cracks import graded_cracks
 from inspection.models import Analysis, Asset, Condition, Photo
 from inspection.models.conditions import ranked
+from inspection.undo import deletion
 from inspection.wording.priorities import reason
 
 

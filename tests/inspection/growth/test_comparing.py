@@ -2,13 +2,14 @@ from datetime import date
 
 import pytest
 
-from inspection.editing import deletion, review, runs, signing
+from inspection.editing import review, runs, signing
 from inspection.editing.assets import save_survey
 from inspection.editing.photos import move
 from inspection.growth import comparing, history, pairing
 from inspection.jobs import comparing as job
 from inspection.models import Analysis, Crack, Photo
 from inspection.models.growth import Comparing, Comparison, CrackChange
+from inspection.undo import deletion
 
 
 def test_a_crack_that_has_lengthened_is_grown_by_the_length_that_was_added(road):

@@ -11,9 +11,10 @@ from PIL import Image
 from PIL.ExifTags import GPS, IFD, Base
 from PIL.TiffImagePlugin import IFDRational
 
-from inspection.editing import assets, deletion, photos
-from inspection.filters import OTHER_DAY
+from inspection.editing import assets, photos
+from inspection.lists.filters import OTHER_DAY
 from inspection.models import Analysis, Photo, SkippedFile, Survey
+from inspection.undo import deletion
 
 
 def encoded(mode, form, **options):

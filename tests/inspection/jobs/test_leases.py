@@ -8,10 +8,11 @@ from django.core.files.storage import default_storage
 from django.utils import timezone
 from PIL import Image
 
-from inspection import grading, photo_files
+from inspection import grading, photo_files, pictures
 from inspection.editing import runs
-from inspection.jobs import leases, pictures, results, runner
+from inspection.jobs import results, runner
 from inspection.models import Analysis, Crack, Job, Photo
+from inspection.queues import leases
 
 
 def lose_worker():

@@ -9,8 +9,9 @@ from django.utils import timezone
 from detection import methods
 from detection.synthetic import Site, render_site, to_jpeg
 from inspection.editing import runs
-from inspection.jobs import runner, workers
+from inspection.jobs import runner
 from inspection.models import Analysis, Network, Photo, Worker
+from inspection.queues import workers
 
 SITE = Site("bridge_concrete", "longitudinal", 5, width_px=1100, height_px=700, mm_per_px=0.3, worst_width_mm=1.8)
 

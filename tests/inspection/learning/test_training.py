@@ -13,9 +13,10 @@ from detection.synthetic import Line, Look, Site, draw_cracks, meander, render_s
 from inspection import backups, model_files
 from inspection.editing import review, runs
 from inspection.grading.cracks import graded_cracks
-from inspection.jobs import analysis, leases, runner
+from inspection.jobs import analysis, runner
 from inspection.learning import lessons, training, versions
 from inspection.models import ModelVersion, Photo
+from inspection.queues import leases
 
 
 def cracked(seed):

@@ -12,10 +12,10 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import URLResolver, get_resolver, reverse
 from knox.models import AuthToken
 
-from inspection.editing import deletion
 from inspection.models import Asset, Photo, Role, User
 from inspection.models.trail import Entry
 from inspection.trail import actors
+from inspection.undo import deletion
 from inspection.views.photo_actions import ACTIONS
 from inspection.wording.trail import details, sentence
 

@@ -2,11 +2,12 @@ import pytest
 
 from inspection import grading
 from inspection.editing import review, signing
-from inspection.jobs import leases, runner
+from inspection.jobs import runner
 from inspection.learning import versions
 from inspection.models import Analysis, Matching, Photo
 from inspection.models.growth import Comparing
 from inspection.models.schedules import Reanalysis
+from inspection.queues import leases
 from inspection.schedules import ticks
 
 

@@ -1,10 +1,11 @@
 import pytest
 
 from inspection.editing import review, runs, signing
-from inspection.jobs import leases, runner
+from inspection.jobs import runner
 from inspection.learning import versions
 from inspection.models import Analysis, Job, Network, Photo
 from inspection.models.schedules import Reanalysis, Schedule
+from inspection.queues import leases
 from inspection.schedules import feeding, reports, scope, steering
 
 

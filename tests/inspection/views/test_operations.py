@@ -9,9 +9,10 @@ from django.utils import timezone
 
 from inspection.editing import runs
 from inspection.exports.report import asking
-from inspection.jobs import failures, leases, runner, status, workers
+from inspection.jobs import failures, runner, status
 from inspection.models import Analysis, DemoSite, Gap, Matching, Photo, Role, User, Worker
 from inspection.models.growth import Comparing
+from inspection.queues import leases, workers
 
 PAGE = "/operations/"
 

@@ -3,9 +3,10 @@ from django.core.exceptions import ValidationError
 from django.urls import reverse
 from django.utils import timezone
 
-from inspection.editing import deletion, plans, works
+from inspection.editing import plans, works
 from inspection.models import Network, Role, WorkOrder
 from inspection.models.plans import Plan
+from inspection.undo import deletion
 
 YEAR = timezone.localdate().year
 CHANGED = "have changed since"

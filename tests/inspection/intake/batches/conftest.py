@@ -8,8 +8,8 @@ from django.core.files.base import ContentFile
 
 from inspection.intake.batches import receive_archive, steering, turns
 from inspection.intake.photos import Destination
-from inspection.jobs import leases
 from inspection.models.batches import Batch
+from inspection.queues import leases
 
 GEOD = pyproj.Geod(ellps="WGS84")
 START, BEARING_DEG = (10.75, 59.9), 60

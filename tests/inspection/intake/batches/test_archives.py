@@ -8,9 +8,10 @@ from django.utils import timezone
 
 from inspection.intake import photos
 from inspection.intake.batches import sources, steering, turns
-from inspection.jobs import leases, runner
+from inspection.jobs import runner
 from inspection.models import Analysis, Photo
 from inspection.models.batches import Batch
+from inspection.queues import leases
 
 
 class Killed(BaseException):

@@ -13,7 +13,7 @@ from inspection.grading.assets import WORST_FIRST
 from inspection.grading.cracks import GradedCrack
 from inspection.models import Asset, Review
 from inspection.models.conditions import AMONG_EQUALS
-from inspection.templatetags import figures
+from inspection.wording import figures
 from inspection.wording.severity import PATTERNS, STATUSES
 
 NUMBER = {"cell": {"class": "num"}}

@@ -12,8 +12,8 @@ from django.utils import timezone
 
 from detection import methods
 from inspection import standard_files
-from inspection.jobs import leases
 from inspection.models import Worker
+from inspection.queues import leases
 
 logger = logging.getLogger(__name__)
 

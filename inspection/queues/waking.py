@@ -7,8 +7,8 @@ from django.db import transaction
 from kombu.exceptions import KombuError
 
 from inspection.celery import app
-from inspection.jobs import leases, workers
 from inspection.models import Job
+from inspection.queues import leases, workers
 
 MESSAGE_LIFE_SECONDS = 60
 FEW = 8

@@ -1,4 +1,4 @@
-"""Calibrate confidence for the shipped segmenter: python -m detection.measure.fitting.confidence DATA
+"""Calibrate confidence for the shipped segmenter: python -m detection.training.fitting.confidence DATA
 
 Run it after every retraining. It reads the open photos that training held out, since the network is surer of the
 ones it has seen. DATA is the folder that training reads.

@@ -1,4 +1,4 @@
-"""Fit the width network: python -m detection.measure.fitting.width PROFILES.csv
+"""Fit the width network: python -m detection.training.fitting.width PROFILES.csv
 
 The gauged profiles are of dark cracks in one camera, and nearly all under 7 px. Simulated ones stand in for the
 rest: other lenses, paler floors and wide cracks.

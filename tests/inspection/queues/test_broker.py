@@ -3,7 +3,7 @@ from queue import Empty
 
 from kombu import Connection
 
-from inspection.jobs.broker import Transport
+from inspection.queues.broker import Transport
 
 
 def test_each_message_is_taken_once_and_a_damaged_one_is_passed_over(tmp_path):

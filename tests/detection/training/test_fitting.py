@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from detection.measure import width
-from detection.measure.fitting import width as fitting
-from detection.measure.fitting.confidence import is_real
 from detection.measure.lines import Lines
+from detection.training.fitting import width as fitting
+from detection.training.fitting.confidence import is_real
 
 
 def test_a_refit_follows_the_gauge_and_its_uncertainty_covers_nine_in_ten(monkeypatch):

@@ -15,11 +15,12 @@ from django.db.models import F
 from django.urls import reverse
 
 from inspection import grading
-from inspection.editing import deletion, review
-from inspection.jobs import analysis, leases, runner
+from inspection.editing import review
+from inspection.jobs import analysis, runner
 from inspection.models import Asset, Photo, Role, Survey, WorkOrder
 from inspection.models.trail import Deletion, KeptPart, kept_folders
-from inspection.undo import purging, removing, restoring, rows
+from inspection.queues import leases
+from inspection.undo import deletion, purging, removing, restoring, rows
 
 
 def everything():

@@ -8,7 +8,8 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from inspection.grading.queue import Reason, orders_for
-from inspection.models import Asset, Band, Gap, Kind, Photo, WorkOrder
+from inspection.models import Asset, Band, Condition, Gap, Kind, Network, Photo, WorkOrder
+from inspection.models.conditions import WORSE
 from inspection.models.surveys import SAME_VISIT
 from inspection.wording.priorities import TIERS
 
@@ -18,6 +19,11 @@ SOON = timedelta(days=90)
 def needing_attention(assets: QuerySet[Asset]) -> QuerySet[Asset]:
     """Assets whose place in the ranking cannot be trusted, or that have none."""
     return assets.filter(~Q(gap__in=("", Gap.WAITING)) | Q(due_on__lt=timezone.localdate()))
+
+
+def got_worse(network: Network) -> QuerySet[Condition]:
+    rows = network.conditions.filter(WORSE).select_related("section", "survey__asset")
+    return rows.order_by(F("fall").desc(nulls_last=True), "-growing", "pk")
 
 
 class AssetFilter(filters.FilterSet):
