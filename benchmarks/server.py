@@ -34,6 +34,8 @@ def free_port() -> int:
 
 
 class Server:
+    program = MANAGE
+
     def __init__(self, folder: Path, **settings: object) -> None:
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
@@ -62,10 +64,10 @@ class Server:
 
     def spawn(self, *arguments: str) -> subprocess.Popen[bytes]:
         with self.log.open("a") as log:
-            return subprocess.Popen([*MANAGE, *arguments], env=self.env, stdout=log, stderr=log)
+            return subprocess.Popen([*self.program, *arguments], env=self.env, stdout=log, stderr=log)
 
     def command(self, *arguments: object) -> subprocess.CompletedProcess[str]:
-        return subprocess.run([*MANAGE, *map(str, arguments)], env=self.env, capture_output=True, text=True)
+        return subprocess.run([*self.program, *map(str, arguments)], env=self.env, capture_output=True, text=True)
 
     @property
     def first_account_link(self) -> str:

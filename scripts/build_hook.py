@@ -37,5 +37,3 @@ class VendorHook(BuildHookInterface[Any]):  # type: ignore[type-arg, unused-igno
             target.mkdir(parents=True, exist_ok=True)
             for path in [*(source / name for name in names), *source.glob("LICENSE*")]:
                 (target / path.name).write_bytes(SOURCE_MAP.sub(b"", path.read_bytes()))
-        if version != "editable":
-            build_data["force_include"] |= {"templates": "inspection/templates", "static": "inspection/static"}
