@@ -11,6 +11,7 @@ import shapely
 from django.core.management import CommandError
 from pyogrio import raw
 
+from inspection.intake.inventories.nbi import STATES
 from inspection.models import Asset
 from inspection.models.inventories import Rating, rated_unsafe
 
@@ -66,6 +67,22 @@ def test_an_nbi_row_becomes_a_bridge(run, content):
 def test_an_odd_nbi_position_is_flagged(run, odd):
     assert run(nbi(**odd))["doubtful_position"] == 1
     assert Asset.objects.get().geometry is None
+
+
+@pytest.mark.parametrize(
+    ("state", "latitude", "longitude", "expected"),
+    [(13, 33450000, 84240000, [-84.4, 33.75]), (66, 13300000, 144450000, [144.75, 13.5])],
+    ids=["Atlanta", "Guam"],
+)
+def test_an_nbi_position_takes_its_signs_from_its_state(run, state, latitude, longitude, expected):
+    run(nbi(i001=state, i016=latitude, i017=longitude))
+    assert Asset.objects.get().geometry["coordinates"] == pytest.approx(expected)
+
+
+def test_every_states_box_lies_in_the_united_states():
+    states = {code: box for code, box in STATES.items() if code < "60"}  # the rest are territories
+    assert len(states) == 51
+    assert [code for code, (_west, south, east, _north) in states.items() if not (east < -66 and south > 18)] == []
 
 
 def test_a_culvert_takes_the_approach_width_and_says_so(run):
