@@ -29,8 +29,8 @@ from detection.surface.card import find_card
 from detection.surface.matching import Features, describe, likely_pairs, register
 from detection.surface.overlap import owned_regions
 from detection.surface.sources import from_camera, scale_errors
-from detection.surface.views import lay_card, overlapping_views
 from detection.synthetic import Distress, Kind, Site
+from detection.synthetic.views import lay_card, overlapping_views
 
 KINDS: tuple[Kind, ...] = ("road_asphalt", "runway_asphalt", "runway_concrete", "bridge_concrete")
 DISTRESSES: tuple[Distress, ...] = ("longitudinal", "transverse", "diagonal", "mixed", "block", "alligator")

@@ -1,7 +1,9 @@
 """Where a photo's files lie in Django's storage."""
 
+import hashlib
 import math
 from contextlib import suppress
+from typing import Any
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
@@ -37,3 +39,11 @@ def delete_folder(folder: str) -> None:
         for path in paths_in(folder):
             default_storage.delete(path)
         default_storage.delete(folder)
+
+
+def sha256_of(file: Any) -> str:
+    """Of the whole of an open file, which is left at its start."""
+    file.seek(0)
+    digest = hashlib.file_digest(file, "sha256")
+    file.seek(0)
+    return digest.hexdigest()

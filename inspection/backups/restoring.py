@@ -23,6 +23,7 @@ from inspection.backups import databases, stored
 from inspection.backups.archive import DATABASE, FORMAT, LABEL, BackupError, Label, files_in, sums_in
 from inspection.jobs import processes, runner
 from inspection.models import Network, User, Worker
+from inspection.photo_files import sha256_of
 from inspection.queues import leases
 
 DAMAGE = (BadZipFile, tarfile.TarError, zlib.error, EOFError, KeyError, UnicodeError, msgspec.DecodeError)
@@ -83,12 +84,12 @@ def _put_files(archive: ZipFile, written: IO[str]) -> None:
             raise BackupError(f"The backup lacks {path}.")
         if there := stored.fetch(path):
             with there:
-                if stored.sha256_of(there) != sha256:
+                if sha256_of(there) != sha256:
                     raise BackupError(f"The storage holds another {path} already. Move it away first.")
             continue
         with TemporaryUploadedFile("restored", None, None, None) as draft:
             shutil.copyfileobj(source, draft)
-            if stored.sha256_of(draft) != sha256:
+            if sha256_of(draft) != sha256:
                 raise BackupError(f"The backup's copy of {path} is damaged.")
             written.write(f"{path}\n")
             default_storage.save(path, draft)

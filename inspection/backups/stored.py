@@ -1,11 +1,10 @@
 """Files in the storage, on disk or in S3, any of which may be deleted while it is looked at."""
 
-import hashlib
 import os
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import PurePosixPath
-from typing import IO, Any
+from typing import IO
 
 from django.core.files.storage import FileSystemStorage, default_storage
 
@@ -46,15 +45,6 @@ def size_of(file: IO[bytes]) -> int:
     size_bytes = file.tell()
     file.seek(0)
     return size_bytes
-
-
-def sha256_of(file: Any) -> str:
-    digest = hashlib.sha256()
-    file.seek(0)
-    while piece := file.read(2**20):
-        digest.update(piece)
-    file.seek(0)
-    return digest.hexdigest()
 
 
 def remove(path: str) -> None:

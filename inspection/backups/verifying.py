@@ -15,6 +15,7 @@ from inspection.backups.archive import BackupError
 from inspection.backups.claims import Claim, claims, owned
 from inspection.models import Photo
 from inspection.models.inventories import Inventory
+from inspection.photo_files import sha256_of
 
 ROOTS = ("photos", "batches", "models", "reports", Inventory.FOLDER)  # whatever else shares a bucket is not ours
 ARRIVING = timedelta(hours=1)  # a file is stored before its row
@@ -68,7 +69,7 @@ def _check(claim: Claim) -> str:
     if (file := stored.fetch(claim.path)) is None:
         return "missing"
     with file:
-        return "" if stored.sha256_of(file) == claim.sha256 else "changed"
+        return "" if sha256_of(file) == claim.sha256 else "changed"
 
 
 def _orphans() -> Iterator[str]:

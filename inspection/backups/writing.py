@@ -23,6 +23,7 @@ from inspection.backups.archive import DATABASE, FORMAT, LABEL, SUMS, BackupErro
 from inspection.backups.claims import Claim, claims
 from inspection.backups.verifying import Fault
 from inspection.models import Photo
+from inspection.photo_files import sha256_of
 
 MOST_ROUNDS = 50
 LEDGER = """
@@ -118,7 +119,7 @@ class _Copier:
         return row[0] if row else None
 
     def _add(self, path: str, file: IO[bytes]) -> str:
-        size_bytes, sha256 = stored.size_of(file), stored.sha256_of(file)
+        size_bytes, sha256 = stored.size_of(file), sha256_of(file)
         self.packer.add(path, file, size_bytes)
         if stored.size_of(file) != size_bytes:
             raise BackupError(f"{path} was being written while it was copied. Try again.")

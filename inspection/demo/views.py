@@ -10,7 +10,7 @@ import shapely
 
 from detection.results import Pixels
 from detection.surface import plane
-from detection.surface.views import lay_card
+from detection.synthetic.views import lay_card
 from inspection import geography
 from inspection.demo.network import METRES_PER_DEGREE, VAN, VAN_SIZE_PX, VAN_SPACING_M
 from inspection.models import Asset

@@ -1,6 +1,5 @@
 """One uploaded file in: stored, recognised as a duplicate, or refused with its cause."""
 
-import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, datetime
@@ -77,16 +76,14 @@ def _store_if_new(file: "File[Any]", to: Destination, how: Handling, by: User | 
     header = photos.read_header(stream)
     if file.size > settings.MAX_PHOTO_BYTES:
         raise ValidationError(_("The file is over the limit of 1 GB."))
-    digest = hashlib.sha256()
-    for chunk in file.chunks():
-        digest.update(chunk)
-    twins = to.network.photos.filter(sha256=digest.hexdigest())
+    sha256 = photo_files.sha256_of(file)
+    twins = to.network.photos.filter(sha256=sha256)
     if twin := twins.first():
         return _duplicate(to, twin)
 
     photos.verify(stream)
     photo = _describe(header)
-    photo.name, photo.sha256, photo.size_bytes, photo.uploaded_by = _name(file), digest.hexdigest(), file.size, by
+    photo.name, photo.sha256, photo.size_bytes, photo.uploaded_by = _name(file), sha256, file.size, by
     photo.network = to.network
     notes = how.settle(photo, header.taken_at, _tile(stream) if header.format == "TIFF" else None)
     receipt = Receipt("stored", " ".join([_stored(photo, to), *notes]), photo)

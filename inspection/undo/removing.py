@@ -1,5 +1,7 @@
 """Photos go first, a few in each transaction, and each step keeps what it takes. So a kill loses nothing."""
 
+from collections.abc import Callable
+
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import QuerySet, Sum
@@ -55,8 +57,12 @@ def remove(record: Asset | Survey) -> Deletion:
 
 
 def go_on(deletion: Deletion) -> None:
+    to_the_end(_step, deletion)
+
+
+def to_the_end(step: Callable[[Deletion], bool], deletion: Deletion) -> None:
     with actors.unrecorded():
-        while _step(deletion):
+        while step(deletion):
             pass
         grading.catch_up(deletion.network_id)
 

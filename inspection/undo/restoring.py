@@ -13,7 +13,7 @@ from inspection.models import Asset, Network, Photo, Section, Survey
 from inspection.models.trail import Deletion, Entry, KeptPart
 from inspection.trail import actors, recording
 from inspection.undo import rows
-from inspection.undo.removing import photos_of, record_of
+from inspection.undo.removing import photos_of, record_of, to_the_end
 
 BEFORE_PURGING = (Deletion.State.DELETING, Deletion.State.KEPT, Deletion.State.RESTORING)
 
@@ -38,10 +38,7 @@ def undo(deletion: Deletion) -> Asset | Survey:
 
 
 def go_on(deletion: Deletion) -> None:
-    with actors.unrecorded():
-        while _step(deletion):
-            pass
-        grading.catch_up(deletion.network_id)
+    to_the_end(_step, deletion)
 
 
 def _step(deletion: Deletion) -> bool:

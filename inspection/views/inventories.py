@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST
 
 from inspection.access import find
 from inspection.forms.inventories import FileForm, MappingForm
-from inspection.intake import tables
+from inspection.intake import table_files
 from inspection.intake.inventories import sources, uploads
 from inspection.intake.inventories.records import VIEWS, Options
 from inspection.models import Network, Role
@@ -28,7 +28,7 @@ def upload(request: HttpRequest, pk: int) -> HttpResponse:
         lambda form: uploads.receive(form.cleaned_data["file"], network, Options()),
         template="inventory_upload.html",
         recent=network.inventories.defer("lines")[:RECENT],
-        most_rows=tables.MOST_ROWS,
+        most_rows=table_files.MOST_ROWS,
         most_mb=sources.MOST_BYTES // 10**6,
     )
 

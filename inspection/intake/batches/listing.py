@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from detection import photos
-from inspection.intake import tables
+from inspection.intake import table_files, tables
 from inspection.intake.batches import cells, manifests, screening, tracks
 from inspection.intake.batches.matching import FileFinder
 from inspection.intake.batches.sources import Entry, tidy
@@ -72,7 +72,7 @@ class Listing:
                 raise ValidationError(_("A manifest or a track may have up to 50 MB."))
             with entry.open() as stream:
                 content = stream.read()
-            table = None if kind == ".gpx" else tables.read_table(content, names=manifests.NAMES)
+            table = None if kind == ".gpx" else table_files.read_table(content, names=manifests.NAMES)
             if table and (file := table.column(*manifests.FILE)):
                 self._note_manifest(line, manifests.Manifest(table, file, places))
             elif table is None or tracks.is_track(table):

@@ -17,7 +17,7 @@ from django.utils.translation import gettext as _
 from numpy.typing import NDArray
 
 from inspection import geography
-from inspection.intake import tables
+from inspection.intake import table_files, tables
 from inspection.intake.batches import cells
 
 LONGEST_GAP_S = 10  # over a longer one, the way between two fixes is not known
@@ -98,7 +98,7 @@ def is_track(table: tables.Table) -> bool:
 
 
 def from_gpx(content: bytes) -> Track:
-    text = tables.as_text(content).lstrip("\ufeff \t\r\n")
+    text = table_files.as_text(content).lstrip("\ufeff \t\r\n")
     try:
         points = gpxpy.parse(io.StringIO(text)).walk(only_points=True)
         return _track([(seconds(each.time), each.longitude, each.latitude) for each in points if each.time])

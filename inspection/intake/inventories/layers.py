@@ -20,7 +20,7 @@ import shapely
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from inspection.intake import tables
+from inspection.intake import table_files
 from inspection.intake.tables import Row, Table
 
 SHAPEFILE_MARK = b"\0\0\x27\x0a"
@@ -51,11 +51,11 @@ def read_geojson(text: str) -> Source:
     try:
         document = json.loads(text)
         features = [document] if document["type"] == "Feature" else document["features"]
-        tables.check_size(len(features))
+        table_files.check_size(len(features))
         records = [(each.get("properties") or {}) for each in features]
         records = [{"id": f["id"]} | r if "id" in f else r for f, r in zip(features, records, strict=True)]
         header = list(dict.fromkeys(name for record in records for name in record))
-        tables.check_size(0, len(header))
+        table_files.check_size(0, len(header))
         table = _table(header, [[record.get(name) for record in records] for name in header], len(records))
         drawn = [each.get("geometry") and json.dumps(each["geometry"]) for each in features]
         crs = json.dumps(document.get("crs") or "CRS84")
@@ -103,20 +103,20 @@ def _read_layer(path: str, layer: str) -> tuple[Table, list[Any]]:
     try:
         with warnings.catch_warnings(action="ignore"):
             facts, _ids, drawn, values = raw.read(
-                path, layer=layer, force_2d=True, max_features=tables.MOST_ROWS + 1, datetime_as_string=True
+                path, layer=layer, force_2d=True, max_features=table_files.MOST_ROWS + 1, datetime_as_string=True
             )
     except (errors.DataSourceError, errors.DataLayerError, LookupError, ValueError):
         raise ValidationError(_("The layer is damaged, and cannot be read.")) from None
     if drawn is None:
         raise ValidationError(_("The layer holds no shapes."))
-    tables.check_size(len(drawn), len(values))
+    table_files.check_size(len(drawn), len(values))
     table = _table(list(facts["fields"]), [column.tolist() for column in values], len(drawn))
     return table, _in_degrees(shapely.from_wkb(drawn, on_invalid="ignore"), drawn, facts["crs"])
 
 
 def _table(header: list[str], columns: list[list[Any]], count: int) -> Table:
-    header = [str(tables.as_cell(name)) for name in header]
-    return Table(header, [Row(n + 1, [tables.as_cell(column[n]) for column in columns]) for n in range(count)])
+    header = [str(table_files.as_cell(name)) for name in header]
+    return Table(header, [Row(n + 1, [table_files.as_cell(column[n]) for column in columns]) for n in range(count)])
 
 
 def _in_degrees(shapes: np.ndarray, drawn: Sequence[Any], crs: str | None) -> list[Any]:

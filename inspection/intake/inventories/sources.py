@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from inspection.intake import tables
+from inspection.intake import table_files
 from inspection.intake.inventories import columns, layers, nbi, ourairports
 from inspection.intake.inventories.layers import Source
 
@@ -29,20 +29,20 @@ def read(content: bytes, layer: str = "") -> Source:
         return layers.read_geopackage(content, layer)
     if content.startswith(layers.SHAPEFILE_MARK):
         raise ValidationError(_("A Shapefile is several files. Zip the .shp with its .shx, .dbf and .prj."))
-    if content.startswith(tables.OLD_EXCEL_MARK):
-        return Source("Excel", tables.read_table(content))
-    text = tables.as_text(content)
+    if content.startswith(table_files.OLD_EXCEL_MARK):
+        return Source("Excel", table_files.read_table(content))
+    text = table_files.as_text(content)
     if re.match(r"\s*\{", text):
         return layers.read_geojson(text)
     if re.match(r"\s*(<\?|<!|<\w+[ >]|%PDF)", text):
         raise ValidationError(_("This is not CSV, Excel, GeoJSON, a GeoPackage or a zipped Shapefile."))
-    return Source("CSV", tables.read_text(nbi.requoted(text), names=NAMES))
+    return Source("CSV", table_files.read_text(nbi.requoted(text), names=NAMES))
 
 
 def _read_zip(content: bytes, layer: str) -> Source:
-    archive = tables.open_archive(content)
+    archive = table_files.open_archive(content)
     if "[Content_Types].xml" in archive.namelist():
-        return Source("Excel", tables.read_table(content, names=NAMES))
+        return Source("Excel", table_files.read_table(content, names=NAMES))
     members = {
         PurePosixPath(name.lower()): name for name in archive.namelist() if not PurePosixPath(name).name.startswith(".")
     }

@@ -10,7 +10,7 @@ from detection import synthetic
 from detection.surface import plane, sheet
 from detection.surface.card import card_svg, draw_card, find_card
 from detection.surface.sources import from_camera, scale_errors
-from detection.surface.views import lay_card
+from detection.synthetic.views import lay_card
 
 SIZE = (1280, 960)
 GROUND = synthetic.surface("concrete", *SIZE[::-1], seed=1)

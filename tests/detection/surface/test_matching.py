@@ -8,8 +8,8 @@ from detection.pipeline import analyse
 from detection.surface import plane
 from detection.surface.matching import Features, describe, likely_pairs, register
 from detection.surface.overlap import owned_regions
-from detection.surface.views import lay_card, overlapping_views
 from detection.synthetic.noise import clouds
+from detection.synthetic.views import lay_card, overlapping_views
 
 SIZE = (640, 480)
 

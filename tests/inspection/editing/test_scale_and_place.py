@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from detection.surface import plane
 from detection.surface.sources import from_camera
-from detection.surface.views import lay_card
 from detection.synthetic import surface, to_jpeg
+from detection.synthetic.views import lay_card
 from inspection import geography
 from inspection.demo.views import camera_at
 from inspection.editing import photos, review, scales

@@ -7,8 +7,8 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
-from detection.surface.views import overlapping_views
 from detection.synthetic import Site, render_site, to_jpeg
+from detection.synthetic.views import overlapping_views
 from inspection.editing import assets, photos, review, runs, scales, signing
 from inspection.jobs import runner
 from inspection.models import Matching, Photo

@@ -6,8 +6,8 @@ import openpyxl
 import pytest
 from django.core.exceptions import ValidationError
 
-from inspection.intake import tables
-from inspection.intake.tables import read_table
+from inspection.intake import table_files
+from inspection.intake.table_files import read_table
 
 CLEAN = "name,length,day\nBrücke Süd,12.5,2024-05-13\nMill Road,1200,2024-05-02\n"
 MEANT = [("Brücke Süd", 12.5, date(2024, 5, 13)), ("Mill Road", 1200, date(2024, 5, 2))]
@@ -78,8 +78,8 @@ def test_what_is_wrong_or_ambiguous_is_named(text, cause):
 
 
 def test_the_limits_refuse(monkeypatch):
-    monkeypatch.setattr(tables, "MOST_ROWS", 1)
-    monkeypatch.setattr(tables, "MOST_UNPACKED_BYTES", 10**6)
+    monkeypatch.setattr(table_files, "MOST_ROWS", 1)
+    monkeypatch.setattr(table_files, "MOST_UNPACKED_BYTES", 10**6)
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/workbook.xml", bytes(10**6 + 1))
@@ -91,4 +91,4 @@ def test_the_limits_refuse(monkeypatch):
 
 @pytest.mark.parametrize("text", ["file,offset\na.jpg,−1.5\n", "name\nBrücke\n", "name\n桥\n", "a;b\n1\u00a0200;ü\n"])
 def test_what_is_valid_utf_8_is_read_as_that(text):
-    assert tables.as_text(text.encode()) == text
+    assert table_files.as_text(text.encode()) == text

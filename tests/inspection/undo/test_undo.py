@@ -58,7 +58,7 @@ def test_every_row_comes_back_the_same(records, engineer, chosen):
     assert engineer.get(record.get_absolute_url()).status_code == 404
     assert Photo.objects.count() < 2
 
-    assert engineer.post(Deletion.objects.get().get_absolute_url()).url == record.get_absolute_url()
+    assert engineer.post(Deletion.objects.latest("pk").get_absolute_url()).url == record.get_absolute_url()
     runner.work("cpu")
     after = everything()
     for name, expected in before.items():

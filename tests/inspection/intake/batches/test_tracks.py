@@ -7,7 +7,7 @@ from detection.surface import plane
 from inspection.editing import scales
 from inspection.forms.batches import parse_offset
 from inspection.grading import regions
-from inspection.intake import tables
+from inspection.intake import table_files
 from inspection.intake.batches import steering, tracks
 
 UTC_START = datetime(2024, 5, 13, 8)
@@ -99,7 +99,7 @@ def test_an_offset_is_read_only_where_it_has_one_meaning():
     ],
 )
 def test_a_table_is_a_track(table):
-    fix = tracks.from_table(tables.read_text(table)).at(tracks.seconds(UTC_START) + 0.5)
+    fix = tracks.from_table(table_files.read_text(table)).at(tracks.seconds(UTC_START) + 0.5)
     assert (*fix.position, fix.heading_deg, fix.speed_m_per_s) == pytest.approx((10, 60.00005, 0, 11.12), abs=0.005)
     assert fix.position[1] == pytest.approx(60.00005, abs=1e-8)
 
