@@ -3,6 +3,7 @@
 Every function takes a path or a seekable binary stream. A stream is left open and rewound.
 """
 
+import io
 import stat
 import warnings
 from collections.abc import Iterator
@@ -127,11 +128,26 @@ def _opened(file: Path | BinaryIO) -> Iterator[tuple[Image.Image, signatures.Pho
             ) from error
 
 
-class _Borrowed:
-    """A stream that Pillow may read but not close."""
+class _Borrowed(io.BufferedIOBase):
+    """A stream that Pillow may read but not close. The base class answers whatever else it asks of a file."""
 
     def __init__(self, stream: BinaryIO) -> None:
-        self.read, self.seek, self.tell = stream.read, stream.seek, stream.tell
+        self._stream = stream
+
+    def read(self, size: int | None = -1) -> bytes:
+        return self._stream.read(-1 if size is None else size)
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        return self._stream.seek(offset, whence)
+
+    def tell(self) -> int:
+        return self._stream.tell()
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
 
     def close(self) -> None:
         pass

@@ -134,7 +134,8 @@ def test_a_bad_file_is_refused_with_its_cause(read, content, cause):
 
 
 def test_deep_colour_in_separate_planes_is_refused_and_not_scrambled():
-    whole = saved(Image.fromarray(UPRIGHT), "TIFF", tiffinfo={Base.PlanarConfiguration: 2}).getvalue()
+    interleaved, in_planes = (struct.pack("<HHIH", Base.PlanarConfiguration, 3, 1, value) for value in (1, 2))
+    whole = saved(Image.fromarray(UPRIGHT), "TIFF").getvalue().replace(interleaved, in_planes)
     with pytest.raises(UnreadablePhotoError, match="kind of TIFF"):
         decode(io.BytesIO(whole.replace(struct.pack("<3H", 8, 8, 8), struct.pack("<3H", 16, 16, 16))))
 
