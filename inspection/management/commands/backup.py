@@ -3,6 +3,7 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management import CommandError
+from django.template.defaultfilters import pluralize
 
 from inspection import backups
 from inspection.backups.command import DataCommand
@@ -16,6 +17,6 @@ class Command(DataCommand):
 
     def handle(self, *args: Any, path: Path, **options: Any) -> None:
         label = backups.write(path, lambda fault: self.stderr.write(str(fault)))
-        self.stdout.write(f"Wrote {path}, with {label.photos} photos.")
+        self.stdout.write(f"Wrote {path}, with {label.photos} photo{pluralize(label.photos)}.")
         if label.faults:
             raise CommandError(f"{label.faults} files are missing or changed. Keep your older backups.", returncode=3)

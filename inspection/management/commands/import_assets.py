@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 from django.core.exceptions import ValidationError
 from django.core.management import BaseCommand, CommandError, call_command
+from django.template.defaultfilters import pluralize
 
 from inspection.intake.inventories import columns, merging, reading, sources
 from inspection.intake.inventories.records import Line, Options, Outcome, Summary
@@ -103,7 +104,7 @@ def _as_text(summary: Summary, lines: list[Line]) -> str:
     if unused := [header for header in summary.header if header not in summary.columns.values()]:
         said.append(f"Other columns: {', '.join(unused)}.")
     counts = ", ".join(f"{getattr(summary, outcome):,} {outcome}" for outcome in Outcome.values)
-    said.append(f"{summary.format}, {summary.rows:,} rows: {counts}.")
+    said.append(f"{summary.format}, {summary.rows:,} row{pluralize(summary.rows)}: {counts}.")
     said += [f"Skipped, {cause}: {count:,}." for cause, count in summary.skipped_for.items()]
     said.append(
         f"Without a position: {summary.without_position:,}. Doubtful positions: {summary.doubtful_position:,}. "

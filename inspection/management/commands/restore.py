@@ -2,6 +2,8 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from django.template.defaultfilters import pluralize
+
 from inspection import backups
 from inspection.backups.command import DataCommand
 
@@ -14,6 +16,6 @@ class Command(DataCommand):
 
     def handle(self, *args: Any, path: Path, **options: Any) -> None:
         label = backups.restore(path)
-        self.stdout.write(f"Restored {label.photos} photos.")
+        self.stdout.write(f"Restored {label.photos} photo{pluralize(label.photos)}.")
         if label.faults:
             self.stderr.write(f"{label.faults} files were amiss when it was written. `crackline verify` lists them.")
