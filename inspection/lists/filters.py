@@ -1,6 +1,8 @@
 """Filters shared by the pages and the API."""
 
+import re
 from datetime import timedelta
+from typing import Any
 
 import django_filters as filters
 from django.db.models import F, Q, QuerySet
@@ -14,6 +16,22 @@ from inspection.models.surveys import SAME_VISIT
 from inspection.wording.priorities import TIERS
 
 SOON = timedelta(days=90)
+MOST_WORDS = 12
+
+
+class AssetSearch(filters.CharFilter):
+    """Each word must be in the name, code, route or designator of the asset that `through` leads to, or in `also`."""
+
+    def __init__(self, through: str = "", *, also: tuple[str, ...] = (), label: Any = _("Name, code or route")) -> None:
+        super().__init__(label=label)
+        self.columns = (*(through + name for name in ("name", "code", "route", "designator")), *also)
+
+    def filter(self, rows: QuerySet[Any], text: str | None) -> QuerySet[Any]:
+        for word in (text or "").split()[:MOST_WORDS]:
+            # SQLite's LIKE knows the two cases of ASCII letters only.
+            lookup, value = ("icontains", word) if word.isascii() else ("iregex", re.escape(word))
+            rows = rows.filter(Q(*((f"{column}__{lookup}", value) for column in self.columns), _connector=Q.OR))
+        return rows
 
 
 def needing_attention(assets: QuerySet[Asset]) -> QuerySet[Asset]:
@@ -27,7 +45,7 @@ def got_worse(network: Network) -> QuerySet[Condition]:
 
 
 class AssetFilter(filters.FilterSet):
-    q = filters.CharFilter(label=_("Name, code or route"), method="search")
+    q = AssetSearch()
     kind = filters.ChoiceFilter(choices=Kind.choices, empty_label=_("Any kind"))
     band = filters.ChoiceFilter(label=_("Condition"), choices=Band.choices, empty_label=_("Any condition"))
     needs = filters.ChoiceFilter(
@@ -41,9 +59,6 @@ class AssetFilter(filters.FilterSet):
         method="needing",
     )
 
-    def search(self, assets: QuerySet[Asset], name: str, text: str) -> QuerySet[Asset]:
-        return assets.filter(Q(name__icontains=text) | Q(code__icontains=text) | Q(route__icontains=text))
-
     def needing(self, assets: QuerySet[Asset], name: str, what: str) -> QuerySet[Asset]:
         if what == "attention":
             return needing_attention(assets)
@@ -51,7 +66,7 @@ class AssetFilter(filters.FilterSet):
 
 
 class PriorityFilter(filters.FilterSet):
-    q = filters.CharFilter("survey__asset__name", "icontains", label=_("Asset name"))
+    q = AssetSearch("survey__asset__")
     kind = filters.ChoiceFilter("survey__asset__kind", label=_("Kind"), choices=Kind.choices, empty_label=_("Any kind"))
     tier = filters.ChoiceFilter(
         label=_("Urgency"), choices=[(tier.value, name) for tier, name in TIERS.items()], empty_label=_("Any urgency")
@@ -59,11 +74,11 @@ class PriorityFilter(filters.FilterSet):
 
 
 class WorseFilter(filters.FilterSet):
-    q = filters.CharFilter("survey__asset__name", "icontains", label=_("Asset name"))
+    q = AssetSearch("survey__asset__")
 
 
 class WorkFilter(filters.FilterSet):
-    q = filters.CharFilter(label=_("Asset, work or assignee"), method="search")
+    q = AssetSearch("section__asset__", also=("treatment", "assigned_to"), label=_("Asset, work or assignee"))
     state = filters.ChoiceFilter(
         label=_("State"),
         choices=[
@@ -75,11 +90,6 @@ class WorkFilter(filters.FilterSet):
         empty_label=_("Any state"),
         method="in_state",
     )
-
-    def search(self, works: QuerySet[WorkOrder], name: str, text: str) -> QuerySet[WorkOrder]:
-        return works.filter(
-            Q(section__asset__name__icontains=text) | Q(treatment__icontains=text) | Q(assigned_to__icontains=text)
-        )
 
     def in_state(self, works: QuerySet[WorkOrder], name: str, state: str) -> QuerySet[WorkOrder]:
         states = {
@@ -133,7 +143,7 @@ class PhotoFilter(filters.FilterSet):
 
 
 class QueueFilter(filters.FilterSet):
-    q = filters.CharFilter("survey__asset__name", "icontains", label=_("Asset name"))
+    q = AssetSearch("survey__asset__")
     why = filters.ChoiceFilter(
         label=_("Reason"),
         choices=[

@@ -27,10 +27,16 @@ def _cell(name: str, label: Any, **options: Any) -> tables.TemplateColumn:
 class AssetTable(tables.Table):
     name = tables.Column(linkify=True)
     code = tables.Column(attrs=WIDE_ONLY, default=figures.NONE)
+    route = tables.Column(
+        gettext_lazy("Route or runway"), attrs=WIDE_ONLY, empty_values=(), order_by=("route", "designator", "start_m")
+    )
     kind = tables.Column(attrs=WIDE_ONLY)
     band = tables.Column(gettext_lazy("Worst section"))
     surveyed_on = tables.DateColumn(verbose_name=gettext_lazy("Last survey"), attrs=WIDE_ONLY, default=figures.NONE)
     gap = _cell("needs", gettext_lazy("Needs"), order_by=("gap", "due_on"))
+
+    def render_route(self, record: Asset) -> str:
+        return record.route or record.designator or figures.NONE
 
     def render_band(self, record: Asset) -> str:
         return figures.standing(record) if record.grade else figures.tag(_("No grade"), "unknown")
@@ -39,6 +45,13 @@ class AssetTable(tables.Table):
         order = Case(*(When(band=band, then=rank) for rank, band in enumerate(WORST_FIRST)))
         assets = assets.order_by(order, F("index").asc(nulls_last=True), "pk")
         return assets.reverse() if is_descending else assets, True
+
+
+class FoundTable(AssetTable):
+    network = tables.Column(gettext_lazy("Network"), order_by=("network__name", "name"))
+
+    class Meta:
+        sequence = ("name", "network", "...")
 
 
 class PriorityTable(tables.Table):

@@ -13,6 +13,7 @@ from inspection.views import (
     overview,
     photos,
     review,
+    search,
     sections,
     surveys,
     worksheets,
@@ -25,6 +26,8 @@ PARTS = (
 
 urlpatterns = [
     path("", overview.home, name="home"),
+    path("search/", search.results, name="search"),
+    path("search/suggestions/", search.suggestions, name="search-suggestions"),
     path("api/v1/", include("inspection.api.urls")),
     *(path("", include(f"inspection.urls.{name}")) for name in PARTS),
     path("networks/<int:pk>/", overview.overview, name="overview"),
