@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
 
 from inspection import units
 from inspection.trail import actors
@@ -37,6 +38,8 @@ def content_security_policy(get_response: Handler) -> Handler:
 
 def preferred_units(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
+        if request.path_info == reverse("health"):  # it must answer while no session can be read
+            return get_response(request)
         with units.using(us=getattr(request.user, "units", "") == "us"):
             return get_response(request)
 

@@ -22,8 +22,8 @@ MOST_WORDS = 12
 class AssetSearch(filters.CharFilter):
     """Each word must be in the name, code, route or designator of the asset that `through` leads to, or in `also`."""
 
-    def __init__(self, through: str = "", *, also: tuple[str, ...] = (), label: Any = _("Name, code or route")) -> None:
-        super().__init__(label=label)
+    def __init__(self, through: str = "", *, also: tuple[str, ...] = (), label: Any = None) -> None:
+        super().__init__(label=label or _("Name, code or route"))
         self.columns = (*(through + name for name in ("name", "code", "route", "designator")), *also)
 
     def filter(self, rows: QuerySet[Any], text: str | None) -> QuerySet[Any]:

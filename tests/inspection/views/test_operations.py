@@ -48,14 +48,14 @@ def test_health_waits_a_minute_for_workers_then_names_those_that_are_missing(cli
     assert answer() == (200, "ok")
 
 
-def test_health_tells_of_a_lost_database_without_its_address(client, db, monkeypatch):
+def test_health_tells_of_a_lost_database_without_its_address(client, engineer, monkeypatch):
     def refuse(*query):
         raise OperationalError("no route to db.internal")
 
     monkeypatch.setattr(status, "STARTED", time.monotonic())
     with connection.execute_wrapper(refuse):
-        response = client.get("/healthz")
-    assert (response.status_code, response.text) == (503, "The database does not answer.")
+        responses = client.get("/healthz"), engineer.get("/healthz")
+    assert {(each.status_code, each.text) for each in responses} == {(503, "The database does not answer.")}
 
 
 def test_it_is_for_administrators_alone(make, administrator):
