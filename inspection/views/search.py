@@ -5,10 +5,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django_tables2 import RequestConfig
 
-from inspection.filters import AssetFilter
+from inspection.lists.filters import AssetFilter
+from inspection.lists.tables import FoundTable
 from inspection.models import Asset
 from inspection.views.pages import page
-from inspection.views.tables import FoundTable
 
 SUGGESTED = 8
 
