@@ -21,6 +21,7 @@ class FirstAccountForm(BaseUserCreationForm):
         model = User
         fields = ["username"]
         help_texts = {"username": ""}
+        field_classes = {"username": UsernameField}
 
 
 class NetworkForm(forms.ModelForm):
@@ -36,6 +37,7 @@ class MemberForm(forms.Form):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        self.fields["username"].widget.attrs["autocomplete"] = "off"  # it is somebody else's
         if not settings.SENDS_MAIL:
             del self.fields["email"]
 
@@ -48,7 +50,10 @@ class ChoosePasswordForm(SetPasswordForm):
     """The address comes only from the account's owner: whoever reads that mailbox can reset the password."""
 
     email = forms.EmailField(
-        label=_("Your e-mail address"), required=False, max_length=254, help_text=_("In case you forget the password.")
+        label=_("Your e-mail address"),
+        required=False,
+        max_length=254,
+        help_text=_("Optional. Where the server sends e-mail, it lets you reset a forgotten password."),
     )
 
     def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
@@ -65,6 +70,7 @@ class PreferencesForm(forms.ModelForm):
     class Meta:
         model = User
         fields = ["units", "email", "wants_mail"]
+        labels = {"email": _("E-mail address")}
 
     def clean(self) -> None:
         super().clean()

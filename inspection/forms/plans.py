@@ -57,6 +57,7 @@ class PlanForm(forms.Form):
             data, initial={"name": plan.name if plan else _("Plan %(n)d") % {"n": network.plans.count() + 1}}
         )
         self.needs = backlog(network)
+        self.left_out = network.assets.exclude(gap="").count()
         given = plan.money_from(year) if plan else {}
         for kind, need in self.needs.items():
             amounts = given.get(kind, [need.yearly] * YEARS)

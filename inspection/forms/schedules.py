@@ -19,7 +19,10 @@ class ScheduleForm(forms.ModelForm):
         choices=[(name, TITLES[name]) for name in methods.METHODS],
         required=False,
         widget=Ticks,
-        help_text=_("With none ticked, those that a new upload gets. Only the grading method changes grades."),
+        help_text=_(
+            "With none ticked, those that a new upload gets. Only the grading method changes grades. "
+            "The Models page says which that is, and what each is for."
+        ),
     )
     time_zone = forms.ChoiceField(label=_("Time zone"), choices=lambda: [(name, name) for name in time_zones()])
 
@@ -28,3 +31,4 @@ class ScheduleForm(forms.ModelForm):
         fields = ["name", "kind", "search", "methods", "only_unseen", "repeat", "time_zone", "first_on", "at", "is_on"]
         widgets = {"first_on": DayInput, "at": forms.TimeInput({"type": "time"}, format="%H:%M")}
         help_texts = {"first_on": _("It also sets the day of the week or month.")}
+        labels = {"is_on": _("Start by itself, and not only by “Run now”")}

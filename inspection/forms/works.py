@@ -45,6 +45,8 @@ class WorkForm(forms.ModelForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.currency = self.instance.section.asset.network.currency
+        if self.instance.pk and not self.instance.done_on:
+            self.fields["done_on"].help_text = _("“Mark as finished” takes today, unless you give the day.")
         self.fields["cost"].symbol = self.currency  # type: ignore[attr-defined]
 
 

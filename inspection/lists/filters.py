@@ -5,7 +5,8 @@ from datetime import timedelta
 from typing import Any
 
 import django_filters as filters
-from django.db.models import F, Q, QuerySet
+from django.db.models import Exists, F, IntegerField, OuterRef, Prefetch, Q, QuerySet
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -39,8 +40,23 @@ def needing_attention(assets: QuerySet[Asset]) -> QuerySet[Asset]:
     return assets.filter(~Q(gap__in=("", Gap.WAITING)) | Q(due_on__lt=timezone.localdate()))
 
 
+def with_open_orders(conditions: QuerySet[Condition]) -> QuerySet[Condition]:
+    orders = Prefetch("section__work_orders", WorkOrder.objects.filter(done_on=None), to_attr="open_orders")
+    return conditions.prefetch_related(orders)
+
+
 def got_worse(network: Network) -> QuerySet[Condition]:
-    rows = network.conditions.filter(WORSE).select_related("section", "survey__asset")
+    """A section once: by the survey that it stands at if the index fell there, or else by its latest."""
+    place = Coalesce("section", 0, output_field=IntegerField())
+    alike = Condition.objects.alias(place=place).filter(
+        survey__asset=OuterRef("survey__asset"), place=OuterRef("place")
+    )
+    gives_way = Q(Exists(alike.filter(fall__isnull=False)), is_current=False) | Q(
+        Exists(alike.filter(is_latest=True, growing__gt=0)), is_latest=False, fall=None
+    )
+    is_both = Q(is_current=True, is_latest=True)  # as nearly all are, and these need no second look
+    rows = network.conditions.annotate(place=place).filter(WORSE, is_both | ~gives_way)
+    rows = rows.select_related("section", "survey__asset")
     return rows.order_by(F("fall").desc(nulls_last=True), "-growing", "pk")
 
 
@@ -83,6 +99,7 @@ class WorkFilter(filters.FilterSet):
         label=_("State"),
         choices=[
             ("open", _("Open")),
+            ("soon", _("Due within 90 days")),
             ("overdue", _("Overdue")),
             ("unchecked", _("Finished, awaiting a survey")),
             ("checked", _("Checked by a survey")),
@@ -94,6 +111,7 @@ class WorkFilter(filters.FilterSet):
     def in_state(self, works: QuerySet[WorkOrder], name: str, state: str) -> QuerySet[WorkOrder]:
         states = {
             "open": Q(done_on=None),
+            "soon": Q(done_on=None, due_on__lt=timezone.localdate() + SOON),
             "overdue": Q(done_on=None, due_on__lt=timezone.localdate()),
             "unchecked": Q(done_on__isnull=False, after=None),
             "checked": Q(after__isnull=False),

@@ -29,7 +29,7 @@ class LineFilter(forms.Form):
     }
 
     show = forms.ChoiceField(choices=SHOWN, required=False, widget=forms.HiddenInput)
-    q = forms.CharField(label=_("Search"), required=False)
+    q = forms.CharField(label=_("Asset, section or work"), required=False)
     kind = forms.ChoiceField(label=_("Kind"), required=False)
     year = forms.TypedChoiceField(label=_("Year"), coerce=int, required=False)
 

@@ -77,7 +77,7 @@ class WorkTable(tables.Table):
     assigned_to = tables.Column(default="")
     due_on = _cell("work_due", gettext_lazy("Due"))
     estimate = _cell("spent", gettext_lazy("Cost"), attrs=NUMBER, initial_sort_descending=True)
-    done_on = _cell("done", gettext_lazy("Finished"), initial_sort_descending=True)
+    done_on = _cell("done", gettext_lazy("State"), initial_sort_descending=True)
 
     class Meta:
         attrs = {"class": "stacks"}

@@ -10,7 +10,7 @@ from django.utils import timezone
 from inspection.access import find
 from inspection.condition.priorities import Tier
 from inspection.grading import queue
-from inspection.lists.filters import SOON, WorseFilter, got_worse
+from inspection.lists.filters import SOON, WorseFilter, got_worse, with_open_orders
 from inspection.models import Condition, Network, Survey
 from inspection.models.conditions import ranked
 from inspection.models.inventories import rated_unsafe
@@ -39,5 +39,5 @@ def of(network: Network) -> dict[str, Any]:
 def worse(request: HttpRequest, pk: int) -> HttpResponse:
     network = find(request, Network, pk)
     listed = WorseFilter(request.GET, got_worse(network))
-    rows = Paginator(listed.qs, PER_PAGE).get_page(request.GET.get("page"))
+    rows = Paginator(with_open_orders(listed.qs), PER_PAGE).get_page(request.GET.get("page"))
     return page(request, "worse.html", network, filter=listed, rows=rows)

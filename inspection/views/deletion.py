@@ -1,5 +1,6 @@
 import django_filters as filters
 from django.contrib import messages
+from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -37,6 +38,7 @@ def confirm(request: HttpRequest, pk: int, model: type[Deletable]) -> HttpRespon
         "delete.html",
         record.owner,
         record=record,
+        obstacle=_obstacle(record),
         photo_count=photo_count,
         real_count=demo.real_photos(record).count() if isinstance(record, Network) and record.is_demo else 0,
         is_section=model is Section,
@@ -60,6 +62,15 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
             return redirect(record)
         return redirect("deletions", kept.network_id)
     return page(request, "deletion.html", kept.network, deletion=kept)
+
+
+def _obstacle(record: Deletable) -> str:
+    try:
+        if isinstance(record, Asset | Section | Survey):
+            removing.check_deletable(record)
+    except ValidationError as error:
+        return " ".join(error.messages)
+    return ""
 
 
 def _parent(record: Deletable) -> str:

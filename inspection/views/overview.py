@@ -42,6 +42,7 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
         "overview.html",
         network,
         bands=[{"band": band, "count": counts.get(band, 0)} for band in Band],
+        has_results=network.conditions.exists(),
         asset_count=sum(counts.values()),
         priorities=priorities[:SHOWN],
         priority_count=priorities.count(),

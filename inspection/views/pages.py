@@ -25,7 +25,7 @@ def page(request: HttpRequest, template: str, network: Network | None, **context
     frame = {
         "network": network,
         "networks": networks,
-        "navigation": network and navigation.of(request, network, role),
+        "navigation": navigation.of(request, network, role),
         "has_demo": any(each.is_demo for each in networks),
         "may": {each.name.lower(): role >= each for each in Role},
     }

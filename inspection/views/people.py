@@ -95,6 +95,7 @@ def network_settings(request: HttpRequest, pk: int) -> HttpResponse:
     form = NetworkForm(request.POST if action == "rename" else None, instance=Network.objects.get(pk=pk))
     if form.is_valid():
         form.save()
+        messages.success(request, _("Saved."))
         return redirect("network", pk)
     if action == "member":
         with errors_as_messages(request):
@@ -104,6 +105,9 @@ def network_settings(request: HttpRequest, pk: int) -> HttpResponse:
             if address := given.get("email"):
                 letters.invite(address, invited, link, network=network, by=user_of(request))
                 messages.success(request, _("The invitation was sent to %(address)s.") % {"address": address})
+            if not link:
+                said = {"name": given["username"], "role": Role(given["role"]).label}
+                messages.success(request, _("The account %(name)s now has the role %(role)s here.") % said)
     return page(
         request,
         "network.html",
@@ -121,6 +125,7 @@ def remove_member(request: HttpRequest, pk: int) -> HttpResponse:
     membership = find(request, Membership, pk, Role.MANAGER)
     with errors_as_messages(request):
         accounts.remove(membership, by=user_of(request))
+        messages.success(request, _("%(name)s is no longer a member.") % {"name": membership.user})
     return redirect("network", membership.network_id)
 
 
@@ -133,8 +138,10 @@ def all_accounts(request: HttpRequest) -> HttpResponse:
         with errors_as_messages(request):
             if action == "deactivate":
                 accounts.deactivate(person, by=user_of(request))
+                messages.success(request, _("%(name)s can no longer sign in.") % {"name": person})
             elif action == "unlock":
                 accounts.unlock(person)
+                messages.success(request, _("%(name)s can sign in again.") % {"name": person})
             elif action == "activate":
                 accounts.activate(person)
             if action in ("link", "activate"):

@@ -15,6 +15,15 @@ def spending(plan: Plan) -> list[tuple[Any, list[Any]]]:
     return [(KINDS[kind], [each for each in plan.summary.spending if each.kind == kind]) for kind in plan.money]
 
 
+def yearly(plan: Plan) -> list[dict[str, int]]:
+    """All kinds of asset together."""
+    by_year = {year: [each for each in plan.summary.spending if each.year == year] for year in plan.years}
+    return [
+        {"year": year, "total": sum(each.total for each in rows), "money": sum(each.money for each in rows)}
+        for year, rows in by_year.items()
+    ]
+
+
 def against_others(plan: Plan) -> list[dict[str, Any]]:
     def series(outlook: Outlook) -> list[dict[str, Any]]:
         return [

@@ -76,6 +76,10 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         is_outdated=bool(outdated(plan.network, [plan])),
         outlooks=plan_figures.against_others(plan),
         spending=plan_figures.spending(plan),
+        yearly=plan_figures.yearly(plan),
+        provisional=plan.network.conditions.filter(is_current=True, survey__is_signed=False)
+        .exclude(section=None)
+        .count(),
         **plan_works.context(request, plan),
     )
 

@@ -1,13 +1,13 @@
 from django.core.paginator import Paginator
-from django.db.models import Count, Prefetch, Sum
+from django.db.models import Count, Sum
 from django.http import HttpRequest, HttpResponse
 from django_tables2 import RequestConfig
 
 from inspection import grading
 from inspection.access import find
-from inspection.lists.filters import PriorityFilter
+from inspection.lists.filters import PriorityFilter, with_open_orders
 from inspection.lists.tables import PriorityTable
-from inspection.models import Network, WorkOrder
+from inspection.models import Network
 from inspection.models.conditions import ranked
 from inspection.models.inventories import rated_unsafe
 from inspection.views.overview import attention
@@ -19,8 +19,7 @@ RATED_PER_PAGE = 12
 def ranking(request: HttpRequest, pk: int) -> HttpResponse:
     network = find(request, Network, pk)
     listed = PriorityFilter(request.GET, ranked(network.conditions.all()))
-    open_orders = Prefetch("section__work_orders", WorkOrder.objects.filter(done_on=None), to_attr="open_orders")
-    table = PriorityTable(listed.qs.prefetch_related(open_orders))
+    table = PriorityTable(with_open_orders(listed.qs))
     rated = rated_unsafe(network).defer("geometry")
     return page(
         request,

@@ -52,6 +52,7 @@ def _form(request: HttpRequest, schedule: Schedule, title: str) -> HttpResponse:
 
     def save(form: ScheduleForm) -> str:
         steering.save(form.instance)
+        messages.success(request, _("Saved."))
         return back
 
     form = ScheduleForm(posted(request), instance=schedule)

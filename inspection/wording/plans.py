@@ -50,12 +50,12 @@ def why(line: Line, plan: Plan, decision: Decision | None = None) -> str:
     if not line.treatment:
         return _("No treatment in the table suits it.")
     effect = (
-        _("Stand-in index %(index)d in %(year)d; gains %(gain)d for %(life)d years.")
+        _("Stand-in index %(index)d in %(year)d; gains %(gain)d points for %(life)d years.")
         if line.scale == STAND_IN
-        else _("PCI %(index)d in %(year)d; gains %(gain)d for %(life)d years.")
+        else _("PCI %(index)d in %(year)d; gains %(gain)d points for %(life)d years.")
     ) % {"index": line.index or 0, "year": line.year, "gain": line.gain, "life": line.life_years}
     if line.points < line.gain * line.life_years:
-        effect += " " + _("Counted as %(points)d, the most for earlier work.") % {"points": line.points}
+        effect += " " + _("Counted as %(points)d point-years, the most for earlier work.") % {"points": line.points}
     if line.status != Status.UNFUNDED or (decision and decision.year > plan.years[-1]):
         return effect
     if plan.is_beyond(line):
@@ -72,8 +72,11 @@ def why_unmet(line: Line, year: int, currency: str) -> str:
 
 
 def benefit_sum(line: Line, first_year: int) -> str:
-    factors = [f"{line.points:,}", f"{line.weight:,.4f}".rstrip("0").rstrip(".")]
-    return " × ".join([*factors, f"{KEPT_A_YEAR ** (line.year - first_year):g}"] if line.year > first_year else factors)
+    figures = {"points": f"{line.points:,}", "weight": f"{line.weight:,.4f}".rstrip("0").rstrip(".")}
+    factors = [_("%(points)s point-years × weight %(weight)s") % figures]
+    if line.year > first_year:
+        factors.append(_("%(share)g for waiting") % {"share": KEPT_A_YEAR ** (line.year - first_year)})
+    return " × ".join(factors)
 
 
 def _safety_delay(line: Line, plan: Plan) -> str:

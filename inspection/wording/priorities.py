@@ -132,6 +132,8 @@ def _outlook(condition: Condition, priority: Priority) -> str:
         "critical": f"{priority.critical_index or 0:g}",
     }
     sentence = _("PCI %(index)s (%(low).0f–%(high).0f) when surveyed, and %(now)s by %(month)s, %(basis)s.")
+    if priority.index == figures["index"] and priority.tier != Tier.PRESERVE:
+        sentence = _("PCI %(index)s (%(low).0f–%(high).0f) when surveyed.")
     if priority.tier == Tier.PRESERVE:
         sentence += " " + _("In two years it would be %(later)s; critical is %(critical)s.")
     elif priority.index <= (priority.critical_index or -1):

@@ -30,6 +30,7 @@ NOUNS = {
     "offer": (gettext_lazy("offer of newer findings on"), gettext_lazy("offers of newer findings")),
     "overruling": (gettext_lazy("overruled growth of crack"), gettext_lazy("overruled growths")),
     "plan": (gettext_lazy("budget"), gettext_lazy("budgets")),
+    "reanalysis": (gettext_lazy("run of"), gettext_lazy("runs of schedules")),
     "review": (gettext_lazy("decision on crack"), gettext_lazy("decisions on cracks")),
     "revision": (gettext_lazy("sign-off of"), gettext_lazy("sign-offs")),
     "assumptions": (gettext_lazy("assumptions for"), gettext_lazy("assumptions")),
@@ -107,6 +108,14 @@ def _value(field: Any, value: Any, suffix: str) -> str:
         return f"{value:.10g}{UNITS.get(suffix, '')}"
     if not value:
         return _("none")
+    if isinstance(value, dict) and "coordinates" in value:
+        return _place(value["coordinates"])
     if field and field.is_relation:
         return f"“{value['name']}”"
     return f"“{Truncator(value).chars(200)}”" if isinstance(value, str) else Truncator(str(value)).chars(60)
+
+
+def _place(coordinates: list[Any]) -> str:
+    """A point, or a line's two ends, latitude first as the asset's form has them."""
+    ends = (coordinates[0], coordinates[-1]) if isinstance(coordinates[0], list) else (coordinates,)
+    return " – ".join(f"({end[1]:.6f}, {end[0]:.6f})" for end in ends)

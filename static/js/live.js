@@ -146,5 +146,16 @@ document.addEventListener("click", (event) => {
   }
   for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(event.target);
   event.target.closest("#messages p")?.remove();
+  const copier = event.target.closest("[data-copied]");
+  if (copier) {
+    getSelection().selectAllChildren(copier.previousElementSibling);
+    if (document.execCommand("copy")) copier.textContent = copier.dataset.copied; // navigator.clipboard needs HTTPS
+  }
+});
+document.addEventListener("keydown", ({ key }) => {
+  const menu = key === "Escape" && document.querySelector(".menu[open]");
+  if (!menu) return;
+  menu.open = false;
+  menu.querySelector("summary").focus();
 });
 if (main.dataset.revisionUrl) setTimeout(poll, POLL_MS.least, POLL_MS.least);

@@ -2,7 +2,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from inspection.models import Role
+from inspection.lists.filters import got_worse
+from inspection.models import Condition, Role
 from inspection.models.growth import CrackChange
 
 
@@ -63,3 +64,15 @@ def test_growth_in_photos_with_no_scale_is_on_the_home_page(road, make, engineer
     assert "new or ha" in engineer.get(f"/networks/{make.network.pk}/worse/").text
     road.visit(2024, 1, mm_per_px=None)
     assert engineer.get(make.network.get_absolute_url()).context["answers"]["worse"]["count"] == 0
+
+
+def test_a_section_is_listed_once_as_worse_when_its_latest_survey_has_no_grade(road, make):
+    road.visit(2022, 0.3)
+    graded = road.visit(2023, 0.6).survey.conditions.get()
+    latest = road.visit(2024, 1, mm_per_px=None).survey.conditions.get()
+    assert graded.growing and latest.growing
+    for section in road.section, None:
+        Condition.objects.update(section=section, fall=None)
+        assert list(got_worse(make.network)) == [latest]
+        Condition.objects.filter(pk=graded.pk).update(fall=12)
+        assert list(got_worse(make.network)) == [graded]
