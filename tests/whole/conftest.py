@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.server import PASSWORD, USERNAME, Server
+from detection.synthetic import to_jpeg
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
 expect.set_options(timeout=60_000)
@@ -58,3 +59,27 @@ def on_photo(page):
         ) * zoom
 
     return where
+
+
+@pytest.fixture
+def survey(page):
+    """Find an asset from the keyboard, open a survey of it, hand in a rendered photo and give its scale."""
+
+    def carry_out(words, image, *, mm_per_px, day=None):
+        page.keyboard.press("/")
+        page.keyboard.type(words)
+        expect(page.locator("asset-search").get_by_role("link")).to_have_count(1)
+        page.keyboard.press("ArrowDown")
+        page.keyboard.press("Enter")
+        page.get_by_role("link", name="New survey").click()
+        page.get_by_label("Date").fill(str(day or ""))
+        page.get_by_role("button", name="Open the survey").click()
+        page.wait_for_url(re.compile(r"/surveys/\d+/$"))
+        photo = {"name": f"{day or words}.jpg", "mimeType": "image/jpeg", "buffer": to_jpeg(image)}
+        page.get_by_label("Choose photos").set_input_files(photo)
+        expect(page.locator("#conditions")).to_contain_text("needs a scale")
+        page.get_by_label("Millimetres per pixel").fill(str(mm_per_px))
+        page.get_by_role("button", name="Set the scale").click()
+        expect(page.locator("#conditions")).to_contain_text("PCI")
+
+    return carry_out
