@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from detection.synthetic import Site, render_site
 
+SITE = Site("road_asphalt", "longitudinal", 3, 1100, 900, 2)  # its PCI is about 70
 ROADS = b"""Road ID,Road name,Route,Length (m),Width (m),Surface,AADT
 R1,Mill Lane,C12,400,6,asphalt,900
 R2,Station Road,B1049,300,7,asphalt,10000
@@ -31,7 +32,7 @@ def test_a_road_network_goes_from_import_to_next_years_budget(signed_in, survey)
     page.get_by_role("button", name="Import 3 assets").click()
     follow("See the assets")
     for visit, words in enumerate(("mill", "b1049")):
-        survey(words, render_site(Site("road_asphalt", "longitudinal", 3, 640, 800, 2, 10), age=1, visit=visit).image, mm_per_px=2)
+        survey(words, render_site(SITE, age=1, visit=visit).image, mm_per_px=2)
 
     follow("Repairs")
     follow("Costs and curves")

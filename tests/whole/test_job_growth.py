@@ -10,6 +10,13 @@ from playwright.sync_api import expect
 
 from detection.synthetic import Site, render_site
 
+MM_PER_PX = 2
+
+
+def figure(within, pattern):
+    expect(within).to_contain_text(re.compile(pattern))
+    return float(re.search(pattern, within.inner_text())[1])
+
 
 def check_that_the_slider_lays_one_photo_exactly_over_the_other(page):
     slider, box = page.get_by_role("slider"), page.locator("before-after").bounding_box()
@@ -36,12 +43,12 @@ def check_that_the_slider_lays_one_photo_exactly_over_the_other(page):
 
 
 def test_a_second_survey_shows_growth_and_leads_to_a_finished_work_order(server, signed_in, survey):
-    page, site, today = signed_in, Site("road_asphalt", "longitudinal", 3, 1200, 900, 2), date.today()
+    page, site, today = signed_in, Site("road_asphalt", "longitudinal", 3, 1200, 900, MM_PER_PX), date.today()
     server.api("POST", "assets/", json={"network": 1, "kind": "road", "name": "Lane", "length_m": 100, "width_m": 7})
     then, now = render_site(site, age=0.3, visit=0), render_site(site, age=1, visit=1)
     expect(page.get_by_role("link", name="Choose an asset to survey")).to_be_visible()
-    survey("lane", np.rot90(then.image).copy(), mm_per_px=2, day=today - timedelta(400))
-    survey("lane", now.image, mm_per_px=2, day=today - timedelta(30))
+    survey("lane", np.rot90(then.image).copy(), mm_per_px=MM_PER_PX, day=today - timedelta(400))
+    survey("lane", now.image, mm_per_px=MM_PER_PX, day=today - timedelta(30))
     expect(page.locator("#growth").get_by_role("link", name="Grown 1")).to_be_visible()
 
     page.get_by_role("link", name="Overview").click()
@@ -49,7 +56,8 @@ def test_a_second_survey_shows_growth_and_leads_to_a_finished_work_order(server,
     page.locator("#pairs").get_by_role("link", name=".jpg").click()
     crack = page.locator("[data-crack='1']")
     expect(crack).to_contain_text("Grown")
-    print(crack.inner_text(), then, now)
+    added_m = (now.cracks[0].length_px - then.cracks[0].length_px) * MM_PER_PX / 1000
+    assert 0.6 * added_m < figure(crack, r"At least ([\d.]+)\smm") / 1000 < 1.1 * added_m
     check_that_the_slider_lays_one_photo_exactly_over_the_other(page)
     crack.get_by_role("button", name="Not growth").click()
     expect(page.locator("#changes")).to_contain_text("Not growth, says engineer.")
@@ -57,12 +65,15 @@ def test_a_second_survey_shows_growth_and_leads_to_a_finished_work_order(server,
     expect(crack).to_contain_text("Grown")
 
     page.get_by_role("link", name="What to repair").click()
-    print(page.locator("#priority").inner_text())
+    drawn_m = sum(line.length_px for line in now.cracks) * MM_PER_PX / 1000
+    seen_m = figure(page.locator("#priority"), r"From ([\d.]+)\sm in the 4.32\sm² seen")
+    to_seal_m = figure(page.locator("#priority"), r"About (\d+)\sm in the section")
+    assert (seen_m, to_seal_m) == (pytest.approx(drawn_m, rel=0.2), pytest.approx(seen_m * 700 / 4.32, rel=0.01))
     page.get_by_role("row", name="Seal the cracks").get_by_role("link", name="Order").click()
     page.get_by_label("Assigned to").fill("Sealing crew")
     page.get_by_label("Due").fill(str(today + timedelta(20)))
     page.get_by_role("button", name="Order it").click()
-    print(page.locator("main").inner_text())
+    expect(page.get_by_role("row", name="Sealing crew")).to_contain_text(f"{3 * to_seal_m + 1000:,.0f} USD")
     page.get_by_role("link", name="Overview").click()
     page.locator("#due").get_by_role("link", name="Lane").click()
     page.get_by_label("Actual cost").fill("2,450")
