@@ -36,10 +36,19 @@ def content_security_policy(get_response: Handler) -> Handler:
     return middleware
 
 
+def anonymous_health(get_response: Handler) -> Handler:
+    """The health check must answer while the database is down, and then no session can be read."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if request.path_info == reverse("health"):
+            request.COOKIES = {}
+        return get_response(request)
+
+    return middleware
+
+
 def preferred_units(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
-        if request.path_info == reverse("health"):  # it must answer while no session can be read
-            return get_response(request)
         with units.using(us=getattr(request.user, "units", "") == "us"):
             return get_response(request)
 
