@@ -1,126 +1,118 @@
-"""Time every page and API list through a real server, with a large store behind it.
+"""Time every page and API address through a real server, and count its queries. Exits with 1 if one is too slow.
 
-python -m benchmarks.pages [--photos 100000]
+python -m benchmarks.pages FOLDER [--only PATTERN]
 
-The demo's rows are copied until there are that many photos, 40 or so to an asset. One survey gets a twentieth of them
-and one photo 5,000 cracks.
+FOLDER is from benchmarks.agency, or else is made and gets the demo. Each route is tried on an ordinary record, and on
+the largest survey and its most cracked photo. Each list is also sorted, and opened at its last page.
 """
 
 import argparse
-import copy
-import os
+import html
+import re
 import statistics
-import tempfile
+import sys
 import time
-import uuid
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import django
+from django.db import connection
+from django.db.models import Count
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
 
-from benchmarks.server import Server
+from benchmarks.agency import add_manager, set_up
+from benchmarks.routes import address, routes
+from benchmarks.server import USERNAME, Server
 
-RUNS = 20
-
-
-def twin(row: Any, **fields: Any) -> Any:
-    row = copy.copy(row)
-    for name, value in {"pk": None, **fields}.items():
-        setattr(row, name, value)
-    row._state.adding = True
-    return row
+RUNS, LIMIT_MS = 20, 200
+SEARCHES = ("assets/?q=mill", "priorities/?kind=road", "trail/?q=mill", "field/assets.json?q=mill")
 
 
-def copy_photos(photos: list[Any], **fields: Any) -> None:
-    from inspection.models import Analysis, Photo
+def records(photo: Any) -> dict[str, Any]:
+    """By noun: those around this photo, and the last of each other kind."""
+    from inspection.api.urls import router
 
-    twins = Photo.objects.bulk_create(
-        twin(photo, analysis_id=None, region_key="", reviewed="", sha256=uuid.uuid4().hex, **fields) for photo in photos
-    )
-    Analysis.objects.bulk_create(
-        twin(photo.analysis, photo_id=new.pk) for photo, new in zip(photos, twins, strict=True)
-    )
+    listed = {noun: each.queryset.order_by("pk").last() for noun, each, _ in router.registry if _has_rows(each)}
+    own = {"photos": photo, "analyses": photo.analysis, "sections": photo.section, "surveys": photo.survey}
+    own |= {"assets": photo.survey.asset, "conditions": photo.survey.conditions.get(section=photo.section)}
+    return {noun: record for noun, record in (listed | own).items() if record}
 
 
-def fill(count: int) -> dict[str, str]:
-    """Returns the addresses to time."""
-    from django.db import transaction
-    from django.db.models import OuterRef, Subquery
+def _has_rows(viewset: Any) -> bool:
+    return getattr(viewset, "queryset", None) is not None
 
-    from inspection import grading
-    from inspection.models import Analysis, Asset, Crack, Photo, Survey
 
-    road = Asset.objects.get(code="DEMO-R1")
-    surveys = {survey: list(survey.photos.select_related("analysis")) for survey in road.surveys.all()}
-    large, photos = next(iter(surveys.items()))
-    with transaction.atomic():
-        Survey.objects.update(is_signed=False)
-        copy_photos(photos * (count // 20 // len(photos)))
-        for number in range((count - Photo.objects.count()) // (2 * sum(map(len, surveys.values()))) + 1):
-            place = {"type": "Point", "coordinates": [-101 + number % 50 / 100, 41 + number // 50 / 100]}
-            (asset,) = Asset.objects.bulk_create([twin(road, code=f"R{number}", geometry=place)])
-            section = asset.sections.create(name="All", length_m=road.length_m, width_m=road.width_m)
-            for survey, its_photos in surveys.items():
-                new = asset.surveys.create(date=survey.date, stale=True)
-                copy_photos(its_photos * 2, survey_id=new.pk, section_id=section.pk)
-        Photo.objects.update(analysis=Subquery(Analysis.objects.filter(photo=OuterRef("pk")).values("pk")))
-        crack = Crack.objects.filter(analysis__photo__survey=large).latest("number")
-        Crack.objects.bulk_create(twin(crack, number=crack.number + n) for n in range(1, 5001 - crack.number))
-        Analysis.objects.filter(pk=crack.analysis_id).update(crack_count=5000)
-        grading.mark_stale(Photo.objects.filter(pk=crack.analysis.photo_id))
-        grading.catch_up(seconds=3600)
-    print(f"{Photo.objects.count():,} photos, {Asset.objects.count():,} assets")
+def addresses() -> Iterator[str]:
+    """Downloads are left to benchmarks.exports."""
+    from inspection.models import Photo, Survey
 
-    network = road.network.get_absolute_url()
-    lists = ("assets", "sections", "surveys", "photos", "conditions", "priorities", "analyses")
-    return {
-        "overview": network,
-        "map's data": f"{network}places.json",
-        "map's data at a past day": f"{network}places.json?on={large.date}",
-        "review queue": f"{network}review/",
-        "models": f"{network}models/",
-        "assets": f"{network}assets/?sort=band",
-        "priorities": f"{network}priorities/",
-        "network's history": f"{network}history/",
-        "got worse": f"{network}worse/",
-        "work orders": f"{network}work-orders/",
-        "section": section.get_absolute_url(),
-        "unfiled photos": f"{network}unfiled/",
-        "asset": asset.get_absolute_url(),
-        "asset with the large survey": road.get_absolute_url(),
-        "survey": new.get_absolute_url(),
-        "large survey": f"{large.get_absolute_url()}?sort=worst",
-        "worksheet": large.conditions.earliest("pk").get_absolute_url(),
-        "photo": f"{photos[0].get_absolute_url()}?queue=network&crack=1",
-        "methods side by side": f"{photos[0].get_absolute_url()}methods/",
-        "photo with 5,000 cracks": crack.analysis.photo.get_absolute_url(),
-        **{f"API {name}": f"/api/v1/{name}/?network={road.network_id}" for name in lists},
-    }
+    largest = Survey.objects.annotate(size=Count("photos")).latest("size")
+    ordinary = Photo.objects.exclude(survey=largest).filter(crack_count__gt=0, comparison__growing__gt=0).latest("pk")
+    for around in map(records, (ordinary, largest.photos.latest("crack_count"))):
+        for _name, pattern in routes():
+            with suppress(KeyError):
+                if "downloads/" not in pattern:
+                    yield address(pattern, around)
+    network = ordinary.network.get_absolute_url()
+    yield from (network + each for each in (*SEARCHES, f"places.json?on={largest.date}"))
+    yield from (f"{url}?network={ordinary.network_id}" for name, url in routes() if name.endswith("-list"))
+
+
+def variants(url: str, response: Any) -> Iterator[str]:
+    """Of a list: each order that it offers, and its last page."""
+    if "text/html" in response["Content-Type"]:
+        links = [html.unescape(each) for each in re.findall(r'href="(\?[^"]*)"', response.text)]
+        yield from (url + each for each in links if "sort=" in each)
+        if pages := [int(number) for each in links for number in re.findall(r"page=(\d+)", each)]:
+            yield f"{url}?page={max(pages)}"
+    elif "json" in response["Content-Type"] and '"next":"' in response.text[:60]:
+        yield f"{url}?page=last"
+
+
+def query_counts(user: Any, only: str = "") -> dict[str, int]:
+    """Of each address that answers a GET."""
+    client, found = Client(headers={"host": "localhost"}), {}
+    client.force_login(user)
+    urls = [url for url in dict.fromkeys(addresses()) if re.search(only, url)]
+    for url in urls:
+        with CaptureQueriesContext(connection) as queries:
+            response = client.get(url)
+        if response.status_code == 200 and url not in found:
+            found[url] = len(queries)
+            urls += variants(url, response) if "?" not in url and not response.streaming else []
+    return found
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--photos", type=int, default=100_000)
-    parser.add_argument("--keep", type=Path, help="a new folder to keep the store in, for profiling")
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--only", default="", help="a regular expression for the addresses")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = options.keep or Path(scratch)
-        folder.mkdir(exist_ok=True)
-        server = Server(folder)
+    server, is_new = Server(options.folder), not options.folder.exists()
+    options.folder.mkdir(exist_ok=True)
+    set_up(server)
+    from inspection.models import Network, User
+
+    if is_new:
         print(server.command("demo").stdout, end="")
-        os.environ.update(server.env, DJANGO_SETTINGS_MODULE="inspection.settings")
-        django.setup()
-        pages = fill(options.photos)
-        with server:
-            server.create_account()
-            print(f"{'':30}median   95%")
-            for name, url in pages.items():
-                times = []
-                for _ in range(RUNS + 1):
-                    started = time.perf_counter()
-                    server.session.get(server.url + url).raise_for_status()
-                    times.append(1000 * (time.perf_counter() - started))
-                print(f"{name:30}{statistics.median(times[1:]):6.0f}{sorted(times[1:])[-2]:6.0f} ms  {url}")
+        add_manager(Network.objects.get())
+    counts, slowest_ms = query_counts(User.objects.get(username=USERNAME), options.only), []
+    with server:
+        server.sign_in()
+        print("median   95%  queries")
+        for url, count in counts.items():
+            times = []
+            for _ in range(RUNS + 1):
+                started = time.perf_counter()
+                server.session.get(server.url + url).raise_for_status()
+                times.append(1000 * (time.perf_counter() - started))
+            slowest_ms.append(sorted(times[1:])[-2])
+            print(f"{statistics.median(times[1:]):6.0f}{slowest_ms[-1]:6.0f} ms{count:6}  {url}", flush=True)
+    late = sum(each > LIMIT_MS for each in slowest_ms)
+    print(f"{len(counts)} addresses: {late} over {LIMIT_MS} ms at the 95th percentile; worst {max(slowest_ms):.0f} ms")
+    sys.exit(bool(late))
 
 
 if __name__ == "__main__":

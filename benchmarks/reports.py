@@ -23,7 +23,7 @@ from PIL import Image
 from shapely.affinity import translate
 from shapely.geometry import mapping, shape
 
-from benchmarks.pages import twin
+from benchmarks.agency import twin
 
 LEAST_PIXELS = 9_500_000
 SPANS, SPAN_M, LANES = 10, 50, 10

@@ -15,7 +15,7 @@ from pathlib import Path
 
 import django
 
-from benchmarks.pages import twin
+from benchmarks.agency import twin
 from benchmarks.server import Server, wait_for
 from detection.synthetic import surface, to_jpeg
 

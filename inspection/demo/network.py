@@ -24,12 +24,15 @@ METRES_PER_DEGREE = math.radians(geography.EARTH_RADIUS_M)
 ASSET_FIELDS = {field.name for field in Asset._meta.fields}
 
 
+def whole_plan() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name("network.toml").read_text(encoding="utf-8"))
+
+
 @transaction.atomic
-def load() -> Network:
+def load(plan: dict[str, Any]) -> Network:
     """Loading it again changes nothing."""
     network, is_new = Network.objects.get_or_create(is_demo=True, defaults={"name": NAME})
     if is_new:
-        plan = tomllib.loads(Path(__file__).with_name("network.toml").read_text(encoding="utf-8"))
         works = []
         for number, entry in enumerate(plan["assets"]):
             asset = Asset(network=network, **{name: entry[name] for name in entry.keys() & ASSET_FIELDS})

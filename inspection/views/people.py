@@ -155,4 +155,4 @@ def all_accounts(request: HttpRequest) -> HttpResponse:
 @require_POST
 def load_demo(request: HttpRequest) -> HttpResponse:
     require_administrator(request)
-    return redirect(demo.load())
+    return redirect(demo.load(demo.whole_plan()))

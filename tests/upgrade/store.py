@@ -12,7 +12,6 @@ import subprocess
 import sys
 import tarfile
 import tempfile
-import tomllib
 from pathlib import Path
 from unittest import mock
 
@@ -37,10 +36,8 @@ def figures_of(env, *, with_pages=False):
 def load_demo():
     from inspection.demo import network as demo
 
-    plan = tomllib.loads(Path(demo.__file__).with_name("network.toml").read_text(encoding="utf-8"))
-    plan["assets"] = [next(each for each in plan["assets"] if each["kind"] == "road") | ROAD]
-    with mock.patch.object(demo, "tomllib", loads=lambda text: plan):
-        return demo.load()
+    plan = demo.whole_plan()
+    return demo.load(plan | {"assets": [next(each for each in plan["assets"] if each["kind"] == "road") | ROAD]})
 
 
 def work(network):

@@ -30,7 +30,7 @@ class Command(BaseCommand):
             self.stdout.write("The demo network is gone.")
             return
 
-        started, network = time.monotonic(), demo.load()
+        started, network = time.monotonic(), demo.load(demo.whole_plan())
         sites = DemoSite.objects.filter(section__asset__network=network)
         with nullcontext() if served else processes.running():
             while sites.filter(state__in=Job.UNFINISHED).exists() or is_busy(network):

@@ -1,10 +1,9 @@
 """Walks the URL table, so that a new route cannot be left out."""
 
-import re
-
 import pytest
-from django.urls import URLResolver, get_resolver, reverse
+from django.urls import reverse
 
+from benchmarks.routes import address, routes
 from inspection import accounts
 from inspection.models import Role, User
 from inspection.views.photo_actions import DECISIONS, SETTINGS
@@ -47,21 +46,9 @@ ONLY_POSTED_BY = by_name(
 )
 
 
-def routes(patterns=None, prefix=""):
-    for each in get_resolver().url_patterns if patterns is None else patterns:
-        if isinstance(each, URLResolver):
-            yield from routes(each.url_patterns, prefix + str(each.pattern))
-        elif each.name not in OPEN:
-            yield each.name, f"/{prefix}{each.pattern}"
-
-
 @pytest.fixture
 def urls(records):
-    def fill(route):
-        route = re.sub(r"([\w-]+)/<(\w+:)?pk>", lambda match: f"{match[1]}/{records[match[1]].pk}", route)
-        return re.sub("<.*?>", "0", route.replace("<kind>", "bridge"))
-
-    return {name: (fill(route), "pk>" in route) for name, route in routes()}
+    return {name: (address(route, records), "pk>" in route) for name, route in routes() if name not in OPEN}
 
 
 def test_a_stranger_is_sent_to_sign_in_or_refused_everywhere(client, urls):
