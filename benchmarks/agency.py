@@ -1,9 +1,9 @@
-"""Generate a large agency in FOLDER/data: each asset has ten years of surveys, ten photos and about 200 cracks.
+"""Generate a large agency in FOLDER/data: each asset has ten years of surveys, ten photos and some 260 cracks.
 
 python -m benchmarks.agency FOLDER [--assets 10000]
 
 Five of the demo's assets go through the real pipeline, and their rows are then copied, with other places and traffic.
-The copies share the photos' files. One more survey holds a twentieth as many photos again, one of them with 5,000 cracks.
+The copies share the photos' files. One more survey has a twentieth as many photos again, one with 5,000 cracks.
 With CRACKLINE_DATABASE_URL set, the rows go to that empty database.
 """
 
@@ -69,18 +69,18 @@ def load_patterns() -> Any:
     return network
 
 
+def family(models: set[Any]) -> set[Any]:
+    """With all the models that refer to them."""
+    fields = [each for model in models for each in model._meta.get_fields(include_hidden=True)]
+    grown = models | {each.related_model for each in fields if each.auto_created and each.is_relation}
+    return models if grown == models else family(grown)
+
+
 def multiply(times: int) -> None:
     """Copies every asset, with all that hangs from it, and the audit trail. Each copy's ids follow the last one's."""
-    tables, found = set(), {apps.get_model("inspection", name) for name in ("Asset", "Entry")}
-    while found:
-        tables |= found
-        found = {each.related_model for model in found for each in model._meta.get_fields(include_hidden=True)
-                 if each.auto_created and each.is_relation} - tables  # fmt: skip
-    strides = {
-        model: stride
-        for model in tables
-        if isinstance(stride := model._base_manager.aggregate(at=Max("pk"))["at"], int)
-    }
+    tables = family({apps.get_model("inspection", name) for name in ("Asset", "Entry")})
+    highest = {model: model._base_manager.aggregate(at=Max("pk"))["at"] for model in tables}
+    strides = {model: pk for model, pk in highest.items() if isinstance(pk, int)}
     quoted = connection.ops.quote_name
 
     def copied(field: Any) -> str:
