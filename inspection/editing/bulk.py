@@ -1,9 +1,12 @@
 """Writing many rows at once. `bulk_create` spends ten times as long on each value as the database does."""
 
 from collections.abc import Collection, Mapping, Sequence
+from types import SimpleNamespace
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connections, models
+
+from inspection.trail import recording
 
 Row = Mapping[str, Any]
 _PLAIN = {str, int, float, bool, type(None)}
@@ -16,6 +19,16 @@ def insert(
 
     Where a stored row has the same `unique` columns, its `update` columns are overwritten instead.
     """
+    stored = model._base_manager.filter(**{f"{unique[0]}__in": {row[unique[0]] for row in rows}}) if unique else None
+    known = set() if stored is None else set(stored.values_list("pk", flat=True))
+    with recording.changing(model, known, update):
+        ids = _write(model, rows, unique, update)
+        new = [SimpleNamespace(pk=pk, **row) for pk, row in zip(ids, rows, strict=True) if pk not in known]
+        recording.added(model, new)
+    return ids
+
+
+def _write(model: type[models.Model], rows: Sequence[Row], unique: Sequence[str], update: Collection[str]) -> list[int]:
     database = connections[DEFAULT_DB_ALIAS]
     quote = database.ops.quote_name
     fields = [field for field in model._meta.fields if not field.primary_key or "id" in unique]

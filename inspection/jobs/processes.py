@@ -20,6 +20,8 @@ from inspection.queues import leases
 
 PARTS = ("control", "train", "cpu", "gpu", "scheduler")
 QUIET = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
+# Django's checks would load every view into each worker.
+CHILD_SETTINGS = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "C_FORCE_ROOT", "CELERY_SKIP_CHECKS"), "1")
 logger = logging.getLogger(__name__)
 
 
@@ -68,7 +70,7 @@ def _keep(command: list[str], stopping: threading.Event) -> None:
         with subprocess.Popen(
             [sys.executable, "-P", "-m", "inspection.jobs.child", "--quiet", "--app=inspection.celery", *command],
             stdin=subprocess.PIPE,
-            env=os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "C_FORCE_ROOT": "1"},
+            env=os.environ | CHILD_SETTINGS,
             start_new_session=True,
         ) as process:
             while process.poll() is None and not stopping.wait(0.2):

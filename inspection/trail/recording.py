@@ -86,8 +86,8 @@ def deleted(model: type[Model], which: Any) -> None:
     _write("deleted", model, [(pk, row, {name: [old, None] for name, old in row.values.items()}) for pk, row in rows])
 
 
-def added(model: type[Model], records: Sequence[Model]) -> None:
-    if (actor := actors.current.get()) is None or watched.watch_of(model).is_given:
+def added(model: type[Model], records: Sequence[Any]) -> None:
+    if not records or (actor := actors.current.get()) is None or watched.watch_of(model).is_given:
         return
     actor.just_added[model] = {record.pk for record in records}
     if parent := watched.watch_of(model).comes_with:

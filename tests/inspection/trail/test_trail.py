@@ -1,6 +1,5 @@
 """The audit trail."""
 
-import re
 from base64 import b64encode
 
 import pytest
@@ -9,11 +8,13 @@ from django.core.management import call_command
 from django.db import connection, transaction
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
-from django.urls import URLResolver, get_resolver, reverse
+from django.urls import reverse
 from knox.models import AuthToken
 
+from benchmarks.routes import address, routes
 from inspection.models import Asset, Photo, Role, User
 from inspection.models.trail import Entry
+from inspection.schedules import steering
 from inspection.trail import actors
 from inspection.undo import deletion
 from inspection.views.photo_actions import ACTIONS
@@ -40,14 +41,6 @@ def told(**which):
     return [" ".join([sentence(each), *details(each)]) for each in Entry.objects.filter(**which).order_by("pk")]
 
 
-def routes(patterns=None, prefix="/"):
-    for each in get_resolver().url_patterns if patterns is None else patterns:
-        if isinstance(each, URLResolver):
-            yield from routes(each.url_patterns, prefix + str(each.pattern))
-        elif each.name not in ("sign-out", "demo"):
-            yield each.name, f"{prefix}{each.pattern}"
-
-
 def contents():
     return {
         name: list(model._base_manager.order_by("pk").values_list(*columns))
@@ -64,10 +57,12 @@ def test_no_route_changes_a_row_without_an_entry(make, records, client, monkeypa
     records = {"deletions": deletion.delete(make.survey()), "accounts": make.engineer} | records
     ids = {noun[:-1]: records[noun].pk for noun in ("networks", "assets", "sections", "surveys", "treatments")}
     form = FORM | ids | {"step": Photo.objects.get(pk=records["photos"].pk).step}
+    steering.add_defaults()  # the first look at the schedules would, and that is nobody's doing
     before, writers = contents(), set()
     for name, route in routes():
-        url = re.sub(r"([\w-]+)/<(\w+:)?pk>", lambda m: f"{m[1]}/{getattr(records.get(m[1]), 'pk', 0)}", route)
-        url = re.sub("<.*?>", "0", url.replace("<kind>", "road"))
+        if name in ("sign-out", "demo"):
+            continue
+        url = address(route, records)
         tries = [(client.post, form | {"action": each}, {}) for each in ACTIONS_BY_ROUTE.get(name, ("", "delete"))]
         if url.startswith("/api/"):
             as_json = {"content_type": "application/json"}
