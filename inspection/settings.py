@@ -203,7 +203,7 @@ REST_FRAMEWORK = {
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
+    "DEFAULT_FILTER_BACKENDS": ["inspection.api.filters.Backend"],
     "DEFAULT_PAGINATION_CLASS": "inspection.api.paging.Paging",
     "DEFAULT_SCHEMA_CLASS": "inspection.api.schema.Schema",
     "EXCEPTION_HANDLER": "inspection.api.base.handle_exception",

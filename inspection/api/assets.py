@@ -10,7 +10,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from inspection.access import require, user_of
-from inspection.api.base import IdFilter, RecordSerializer, RecordViewSet, VisibleKey
+from inspection.api.base import RecordSerializer, RecordViewSet, VisibleKey
+from inspection.api.filters import IdFilter
 from inspection.editing import placing, signing
 from inspection.editing.assets import save_asset, save_section, save_survey
 from inspection.lists.filters import AssetFilter
@@ -31,16 +32,12 @@ class AssetSerializer(RecordSerializer):
         extra_kwargs = {"code": {"required": False}}
 
 
-class NetworkAssetFilter(AssetFilter):
-    network = IdFilter()
-
-
 class Assets(RecordViewSet):
     """Bridges, runways and road segments. A new one gets a first set of sections."""
 
     queryset = Asset.objects.order_by("pk")
     serializer_class = AssetSerializer
-    filterset_class = NetworkAssetFilter
+    filterset_class = AssetFilter
 
     def store(self, record: Asset, given: dict[str, Any]) -> None:
         record.full_clean()
@@ -105,7 +102,6 @@ class UnitSerializer(serializers.Serializer):
 
 
 class SurveyFilter(OfAssetFilter):
-    network = IdFilter("asset__network")
     is_signed = filters.BooleanFilter()
     date_from, date_to = filters.DateFilter("date", "gte"), filters.DateFilter("date", "lte")
 

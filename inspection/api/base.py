@@ -3,12 +3,10 @@
 import errno
 from typing import Any, ClassVar, cast
 
-from django import forms
 from django.core.exceptions import ValidationError as DjangoValidationError
 from django.db.models import QuerySet
 from django.http import HttpResponseBase
 from django.utils.translation import gettext as _
-from django_filters import rest_framework as filters
 from rest_framework import permissions, serializers, status, views, viewsets
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -29,17 +27,6 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
         detail = _("The server's disk is full. Nothing was stored; send it again once there is room.")
         return Response({"detail": detail}, status.HTTP_507_INSUFFICIENT_STORAGE)
     return views.exception_handler(error, context)
-
-
-class IdFilter(filters.NumberFilter):
-    field_class = forms.IntegerField
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, min_value=0, max_value=2**63 - 1, **kwargs)
-
-
-class OfNetworkFilter(filters.FilterSet):
-    network = IdFilter()
 
 
 class VisibleKey(serializers.PrimaryKeyRelatedField):

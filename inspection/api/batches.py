@@ -12,7 +12,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from inspection.access import require, user_of
-from inspection.api.base import IdFilter, RecordSerializer, VisibleKey, VisibleViewSet
+from inspection.api.base import RecordSerializer, VisibleKey, VisibleViewSet
+from inspection.api.filters import IdFilter
 from inspection.editing import placing
 from inspection.intake.batches import opening, steering
 from inspection.intake.photos import Destination
@@ -116,7 +117,6 @@ class BatchAnswerSerializer(RecordSerializer):
 
 
 class BatchesFilter(filters.FilterSet):
-    network = IdFilter()
     stage = filters.ChoiceFilter(choices=Batch.Stage.choices)
 
 

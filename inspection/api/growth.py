@@ -2,10 +2,14 @@
 
 from typing import Any
 
+from django.utils.translation import gettext as _
 from django_filters import rest_framework as filters
 from rest_framework import serializers, viewsets
+from rest_framework.request import Request
+from rest_framework.response import Response
 
-from inspection.api.base import IdFilter, VisibleViewSet
+from inspection.api.base import VisibleViewSet
+from inspection.api.filters import IdFilter
 from inspection.growth import listing
 from inspection.models.growth import Change, Comparison, CrackChange
 from inspection.wording.growth import growth_of
@@ -52,11 +56,20 @@ class ChangeFilter(filters.FilterSet):
 
 
 class Changes(VisibleViewSet, viewsets.ReadOnlyModelViewSet):
-    """What became of each crack. Where photos overlap, only one of a crack's rows has `is_counted`."""
+    """What became of each crack. Where photos overlap, only one of a crack's rows has `is_counted`.
+
+    The list needs a `survey`, a `photo` or a `comparison`.
+    """
 
     queryset = CrackChange.objects.select_related("comparison", "overruled_by")
     serializer_class = ChangeSerializer
     filterset_class = ChangeFilter
+
+    def list(self, request: Request, *args: Any, **kwargs: Any) -> Response:
+        # An agency has millions, which would take seconds to count.
+        if not any(map(request.query_params.get, ("survey", "photo", "comparison"))):
+            raise serializers.ValidationError({"survey": [_("Give a survey, a photo or a comparison.")]})
+        return super().list(request, *args, **kwargs)
 
 
 ROUTES: dict[str, Any] = {"comparisons": Comparisons, "changes": Changes}

@@ -11,7 +11,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from inspection.access import require
-from inspection.api.base import IdFilter, VisibleKey, VisibleViewSet
+from inspection.api.base import VisibleKey, VisibleViewSet
+from inspection.api.filters import IdFilter
 from inspection.intake.inventories import uploads
 from inspection.intake.inventories.columns import FIELDS, MEASURES, UNITS_M
 from inspection.intake.inventories.records import VIEWS, Options
@@ -81,16 +82,11 @@ class InventoryLineSerializer(serializers.Serializer):
     notes = serializers.ListField(child=serializers.CharField())
 
 
-class InventoryFilter(filters.FilterSet):
-    network = IdFilter()
-
-
 class Inventories(VisibleViewSet, mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet):
     """Files of assets, for engineers. An upload is only a preview until it is imported."""
 
     queryset = Inventory.objects.defer("lines")
     serializer_class = InventorySerializer
-    filterset_class = InventoryFilter
 
     def get_queryset(self) -> QuerySet[Inventory]:
         """The list leaves out what a member would be refused."""
@@ -144,7 +140,6 @@ class RatingSerializer(serializers.ModelSerializer):
 
 class RatingFilter(filters.FilterSet):
     asset = IdFilter()
-    network = IdFilter("asset__network")
     series = filters.ChoiceFilter(choices=Rating.Series.choices)
 
 

@@ -11,7 +11,8 @@ from rest_framework.response import Response
 
 from detection import methods
 from inspection.access import require, user_of
-from inspection.api.base import IdFilter, OfNetworkFilter, RecordSerializer, VisibleKey, VisibleViewSet
+from inspection.api.base import RecordSerializer, VisibleKey, VisibleViewSet
+from inspection.api.filters import IdFilter
 from inspection.editing import runs
 from inspection.learning import versions
 from inspection.models import Analysis, Crack, ModelVersion, Photo, Role, Survey
@@ -109,7 +110,6 @@ class Versions(VisibleViewSet, mixins.CreateModelMixin, mixins.DestroyModelMixin
 
     queryset = ModelVersion.objects.order_by("pk")
     serializer_class = VersionSerializer
-    filterset_class = OfNetworkFilter
 
     def perform_create(self, serializer: Any) -> None:
         require(self.request, serializer.validated_data["network"], Role.ENGINEER)

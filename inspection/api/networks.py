@@ -13,7 +13,7 @@ from rest_framework.response import Response
 
 from inspection import accounts, letters
 from inspection.access import require, require_administrator, user_of
-from inspection.api.base import OfNetworkFilter, RecordSerializer, RecordViewSet, VisibleKey, VisibleViewSet
+from inspection.api.base import RecordSerializer, RecordViewSet, VisibleKey, VisibleViewSet
 from inspection.grading.years import by_year
 from inspection.models import Membership, Network, Role, User
 
@@ -99,7 +99,6 @@ class Members(mixins.DestroyModelMixin, ForRole):
 
     queryset = Membership.objects.select_related("user").order_by("pk")
     serializer_class = MemberSerializer
-    filterset_class = OfNetworkFilter
     write_role = Role.MANAGER
 
     def create(self, request: Request) -> Response:

@@ -12,7 +12,6 @@ from rest_framework.response import Response
 
 from inspection import accounts, letters
 from inspection.access import user_of
-from inspection.api.base import IdFilter, OfNetworkFilter
 from inspection.api.networks import ForRole
 from inspection.lists.trail import EntryFilter
 from inspection.models import Role, User
@@ -99,16 +98,12 @@ class EntrySerializer(serializers.ModelSerializer):
         return wording.sentence(entry)
 
 
-class NetworkEntryFilter(EntryFilter):
-    network = IdFilter()
-
-
 class Trail(ForRole):
     """Who changed what, the latest first, in the networks that you manage."""
 
     queryset = Entry.objects.all()
     serializer_class = EntrySerializer
-    filterset_class = NetworkEntryFilter
+    filterset_class = EntryFilter
     write_role = Role.MANAGER
 
 
@@ -125,7 +120,6 @@ class Deletions(ForRole):
 
     queryset = Deletion.objects.all()
     serializer_class = DeletionSerializer
-    filterset_class = OfNetworkFilter
 
     @extend_schema(request=None, responses={204: None})
     @action(["post"], detail=True)

@@ -15,7 +15,7 @@ from rest_framework.response import Response
 
 from inspection import grading
 from inspection.access import require, require_to_refile, user_of
-from inspection.api.base import IdFilter, RecordSerializer, RecordViewSet, VisibleKey
+from inspection.api.base import RecordSerializer, RecordViewSet, VisibleKey
 from inspection.api.edits import (
     BoxSerializer,
     EditSerializer,
@@ -24,6 +24,7 @@ from inspection.api.edits import (
     ScoreSerializer,
     as_form_data,
 )
+from inspection.api.filters import IdFilter
 from inspection.api.results import ResultsSerializer
 from inspection.editing import photos as editing
 from inspection.editing import placing, review, scales
@@ -88,7 +89,6 @@ class DecisionSerializer(serializers.ModelSerializer):
 
 
 class PhotosFilter(PhotoFilter):
-    network = IdFilter()
     survey = IdFilter()
     section = IdFilter()
     to_review = filters.BooleanFilter(method="in_review_queue", label="The review queue, in its order")

@@ -3,7 +3,6 @@
 from typing import Any
 
 import msgspec
-from django_filters import rest_framework as filters
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers, status
 from rest_framework.decorators import action
@@ -11,7 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from inspection.access import require, user_of
-from inspection.api.base import IdFilter, RecordSerializer, RecordViewSet
+from inspection.api.base import RecordSerializer, RecordViewSet
 from inspection.condition.budget_records import Line
 from inspection.editing import plans
 from inspection.forms.plans import ACTIONS
@@ -53,10 +52,6 @@ class PlanDecisionSerializer(serializers.Serializer):
     year = serializers.IntegerField(required=False, help_text="To force it into, or not to come before.")
 
 
-class PlanFilter(filters.FilterSet):
-    network = IdFilter()
-
-
 def _as_dict(line: Line) -> dict[str, Any]:
     fields = msgspec.structs.asdict(line)
     return msgspec.structs.asdict(fields.pop("place")) | fields
@@ -66,7 +61,6 @@ class Plans(RecordViewSet):
     """A plan keeps its figures until its money changes, a decision is made, or it is asked for `again`."""
 
     queryset = Plan.objects.defer("packed_lines")
-    filterset_class = PlanFilter
     write_role = Role.MANAGER
 
     def get_serializer_class(self) -> type[PlanSerializer]:

@@ -6,7 +6,8 @@ from rest_framework import mixins, serializers, viewsets
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from inspection.api.base import IdFilter, OfNetworkFilter, VisibleViewSet
+from inspection.api.base import VisibleViewSet
+from inspection.api.filters import IdFilter
 from inspection.condition import standards
 from inspection.models import Defect, Exclusion, Revision, Rig, SkippedFile
 
@@ -26,7 +27,6 @@ class Rigs(Listed):
 
     queryset = Rig.objects.order_by("pk")
     serializer_class = RigSerializer
-    filterset_class = OfNetworkFilter
 
 
 class RevisionSerializer(serializers.ModelSerializer):
@@ -53,7 +53,6 @@ class Revisions(Listed):
 class OfPhotoFilter(filters.FilterSet):
     photo = IdFilter()
     survey = IdFilter("photo__survey")
-    network = IdFilter("photo__network")
 
 
 class DefectSerializer(serializers.ModelSerializer):
@@ -91,16 +90,12 @@ class SkippedSerializer(serializers.ModelSerializer):
         fields = "__all__"
 
 
-class SkippedFilter(OfNetworkFilter, OfSurveyFilter):
-    pass
-
-
 class SkippedFiles(Listed):
     """Uploads that were refused, or were duplicates."""
 
     queryset = SkippedFile.objects.order_by("pk")
     serializer_class = SkippedSerializer
-    filterset_class = SkippedFilter
+    filterset_class = OfSurveyFilter
 
 
 class StandardSerializer(serializers.Serializer):

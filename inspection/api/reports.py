@@ -12,7 +12,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from inspection.access import user_of
-from inspection.api.base import IdFilter, VisibleKey, VisibleViewSet
+from inspection.api.base import VisibleKey, VisibleViewSet
+from inspection.api.filters import IdFilter
 from inspection.exports.report import asking
 from inspection.models import Survey, User
 from inspection.models.reports import Report

@@ -6,7 +6,8 @@ from django.db.models import QuerySet
 from django_filters import rest_framework as filters
 from rest_framework import mixins, serializers, viewsets
 
-from inspection.api.base import IdFilter, RecordSerializer, VisibleViewSet
+from inspection.api.base import RecordSerializer, VisibleViewSet
+from inspection.api.filters import IdFilter
 from inspection.grading.cracks import GradedCrack, graded_cracks
 from inspection.lists.filters import PriorityFilter
 from inspection.models import Condition, Photo
@@ -122,7 +123,6 @@ class ConditionSerializer(RecordSerializer):
 
 
 class ConditionFilter(filters.FilterSet):
-    network = IdFilter()
     asset = IdFilter("survey__asset")
     section = IdFilter()
     survey = IdFilter()
@@ -150,16 +150,12 @@ class PrioritySerializer(ConditionSerializer):
         return priorities.reason(condition)
 
 
-class NetworkPriorityFilter(PriorityFilter):
-    network = IdFilter()
-
-
 class Priorities(VisibleViewSet, mixins.ListModelMixin):
     """Sections that need work, the most urgent first. Assets without a grade are in `assets/?needs=attention`."""
 
     queryset = Condition.objects.all()
     serializer_class = PrioritySerializer
-    filterset_class = NetworkPriorityFilter
+    filterset_class = PriorityFilter
 
     def get_queryset(self) -> QuerySet[Any]:
         return ranked(super().get_queryset())

@@ -13,7 +13,8 @@ from rest_framework.response import Response
 
 from detection import methods
 from inspection.access import user_of
-from inspection.api.base import IdFilter, OfNetworkFilter, RecordSerializer, RecordViewSet, VisibleViewSet
+from inspection.api.base import RecordSerializer, RecordViewSet, VisibleViewSet
+from inspection.api.filters import IdFilter
 from inspection.models.schedules import Offer, Reanalysis, Regrade, Schedule
 from inspection.schedules import offers, reports, steering
 
@@ -76,7 +77,6 @@ class Schedules(RecordViewSet):
 
     queryset = Schedule.objects.order_by("pk")
     serializer_class = ScheduleSerializer
-    filterset_class = OfNetworkFilter
 
     def get_queryset(self) -> QuerySet[Any]:
         steering.add_defaults()
@@ -97,7 +97,7 @@ class Schedules(RecordViewSet):
         return Response(ReanalysisSerializer(run).data, status.HTTP_201_CREATED)
 
 
-class ReanalysisFilter(OfNetworkFilter):
+class ReanalysisFilter(filters.FilterSet):
     schedule = IdFilter()
 
 
@@ -136,7 +136,6 @@ class Reanalyses(VisibleViewSet, viewsets.ReadOnlyModelViewSet):
 
 
 class OfferFilter(filters.FilterSet):
-    network = IdFilter("photo__network")
     survey = IdFilter("photo__survey")
     run = IdFilter()
     answer = filters.ChoiceFilter(choices=Offer.Answer.choices)

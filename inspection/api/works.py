@@ -6,7 +6,8 @@ from django.db.models import QuerySet
 from rest_framework import serializers
 
 from inspection.access import user_of
-from inspection.api.base import IdFilter, OfNetworkFilter, RecordSerializer, RecordViewSet, VisibleKey
+from inspection.api.base import RecordSerializer, RecordViewSet, VisibleKey
+from inspection.api.filters import IdFilter
 from inspection.editing import works
 from inspection.grading.assumptions import tables_of
 from inspection.lists.filters import WorkFilter
@@ -36,7 +37,6 @@ class OrderSerializer(WorkSerializer):
 
 
 class NetworkWorkFilter(WorkFilter):
-    network = IdFilter()
     section = IdFilter()
 
 
@@ -61,7 +61,6 @@ class WorkOrders(RecordViewSet):
 
 
 class Tables(RecordViewSet):
-    filterset_class = OfNetworkFilter
     write_role = Role.MANAGER
 
     def get_queryset(self) -> QuerySet[Any]:

@@ -17,7 +17,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from inspection.grading import surveys as survey_totals
-from inspection.grading.assets import summarise_asset
+from inspection.grading.assets import rank_asset, summarise_asset
 from inspection.grading.photos import summarise_photo
 from inspection.models import Asset, Band, Gap, Job, Network, Photo, Survey
 from inspection.models.schedules import Rerun
@@ -128,7 +128,7 @@ def _next_asset(stale: QuerySet[Asset]) -> bool:
     with transaction.atomic():
         for asset in stale.select_for_update()[:ASSETS_AT_ONCE]:
             with _or_else(partial(Asset.objects.filter(pk=asset.pk).update, ranked_on=timezone.localdate())):
-                summarise_asset(asset)
+                rank_asset(asset)
     return True
 
 

@@ -17,6 +17,13 @@ SHARE_TO_CLEAR = 0.5  # of the area in which damage was seen
 
 
 def summarise_asset(asset: Asset) -> None:
+    """After a change to the asset, its surveys or its repairs."""
+    rank_asset(asset)
+    comparisons.keep_current(asset)
+
+
+def rank_asset(asset: Asset) -> None:
+    """Enough by itself where only the month or the network's tables have changed."""
     conditions = Condition.objects.filter(survey__asset=asset)
     history = list(conditions.select_related("survey", "section").order_by("survey__date", "survey_id"))
     by_section: defaultdict[int | None, list[Condition]] = defaultdict(list)
@@ -60,7 +67,6 @@ def summarise_asset(asset: Asset) -> None:
     asset.due_on = inspected_on and inspected_on + relativedelta(months=asset.interval_months)
     asset.ranked_on = today
     asset.save(update_fields=["gap", "band", "grade", "index", "surveyed_on", "due_on", "ranked_on"])
-    comparisons.keep_current(asset)
     Network.changed(asset.network_id)
 
 

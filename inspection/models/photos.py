@@ -54,6 +54,7 @@ class Photo(Scaled):
     uploaded_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
 
     scale_points = models.JSONField(null=True)  # those that were clicked, where that is its source
+    scale_pose = models.JSONField(null=True)  # of a scale from the camera: distance_m, tilt_deg and focal_mm
     card = models.JSONField(null=True)  # a scale card in view: outline, matrix, uncertainty
     imaged = models.JSONField(null=True)  # a mosaic tile's outline within its margins
     outline = models.JSONField(null=True)  # of the pavement; nothing outside it counts

@@ -27,8 +27,8 @@ class Survey(InNetwork):
     """One visit to one asset."""
 
     class DatedBy(models.TextChoices):
-        PERSON = "person", _("Date typed in")
-        CAMERA = "camera", _("Date from the camera")
+        PERSON = "person", _("Date given by a person")
+        CAMERA = "camera", _("Date from the photos")
         OPENING = "opening", _("Dated the day it was opened, until a camera gives the date")
 
     network_path = "asset__network"

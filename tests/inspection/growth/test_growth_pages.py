@@ -52,7 +52,8 @@ def test_the_api_gives_changes_to_members_only(road, crew, theirs):
     (change,) = crew.get("/api/v1/changes/", {"photo": after.pk, "change": "grown"}).json()["results"]
     assert "longer" in change["description"]
     stranger = theirs.member(Role.MANAGER)
-    assert stranger.get("/api/v1/changes/").json()["results"] == []
+    assert stranger.get("/api/v1/changes/", {"photo": after.pk}).json()["results"] == []
+    assert crew.get("/api/v1/changes/").status_code == 400
     assert stranger.get(f"/api/v1/comparisons/{comparison['id']}/").status_code == 404
 
 
