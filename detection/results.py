@@ -89,3 +89,8 @@ class Findings:
     mask: Pixels  # (height, width), 0 or 255: exactly the cracks above, or the marked patches
     patches: Patches | None = None  # in place of cracks and areas
     outline: Points | None = None  # nothing outside it was looked for
+
+
+def require_rgb(image: Pixels) -> None:
+    if image.ndim != 3 or image.shape[2] != 3 or image.dtype != np.uint8 or not image.size:
+        raise ValueError(f"expected (h, w, 3) RGB bytes, not {image.dtype} of shape {image.shape}")

@@ -10,9 +10,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from detection.methods.runtime import open_session, require_rgb
+from detection.methods.runtime import open_session
 from detection.methods.tiling import Predictor, stream_tiles
-from detection.results import Pixels
+from detection.results import Pixels, require_rgb
 
 LOGIT_STEP = 1 / 12  # a logit is (byte - LOGIT_ZERO) * LOGIT_STEP
 LOGIT_ZERO = 128

@@ -7,9 +7,9 @@ too, and torch runs its initialisers on a GPU. `networks/vgg16.py` has the layer
 from functools import partial
 from pathlib import Path
 
-from detection.methods.runtime import open_session, require_rgb
+from detection.methods.runtime import open_session
 from detection.methods.tiling import Predictor, stream_tiles
-from detection.results import Pixels
+from detection.results import Pixels, require_rgb
 
 CELL_PX = 64
 

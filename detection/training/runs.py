@@ -45,3 +45,8 @@ class Run:
             np.savez(file, allow_pickle=False, **state())
         part.replace(self.checkpoint)
         self._saved_at = time.monotonic()
+
+
+def rate_share(progress: float, *, warm_up: float) -> float:
+    """Of the full learning rate: it rises over the share `warm_up` of the run, and falls along a cosine."""
+    return min(progress / warm_up + 0.01, 1) * (1 + math.cos(math.pi * progress)) / 2

@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 import shapely
 from django.core.exceptions import ValidationError
-from django.db.models import Max
 from django.utils.translation import gettext as _
 
 from detection import results
@@ -17,7 +16,7 @@ from detection.measure.cracks import directions_deg
 from detection.measure.drawn import measure_drawn
 from detection.measure.lines import Lines
 from inspection import tiles
-from inspection.editing.review import OF_A_WHOLE_NET, cracks_numbered, record, said_of
+from inspection.editing.review import OF_A_WHOLE_NET, cracks_numbered, last_number, record, said_of
 from inspection.grading import regions
 from inspection.grading.cracks import GradedCrack, graded_cracks, net_holding
 from inspection.grading.parts import LEAST_SHARED_PX, SAME_LINE_PX
@@ -131,7 +130,7 @@ def _replace(photo: Photo, old: Sequence[GradedCrack], new: Sequence[dict[str, A
     said["verdict"] = Review.Verdict.REJECTED if is_rejected else Review.Verdict.DRAWN
     of_nets = {each.severity.net: said_of(each) for each in graded_cracks(photo) if each.severity and each.review}
     record(photo, old, by=by, verdict=Review.Verdict.REPLACED)
-    first = max(photo.analysis.crack_count, photo.reviews.aggregate(last=Max("number"))["last"] or 0) + 1
+    first = last_number(photo) + 1
     for number, line in enumerate(new, start=first):
         net = net_holding(line["points"], photo.analysis.nets)
         of_net = {name: of_nets[net][name] for name in OF_A_WHOLE_NET} if net is not None and net in of_nets else {}

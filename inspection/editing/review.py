@@ -118,6 +118,12 @@ def withdraw(photo: Photo, *, exclusion: int | None = None, defect: int | None =
     photo.defects.filter(pk=defect or 0, ended=None).update(ended=photo.step)
 
 
+def last_number(photo: Photo) -> int:
+    """The highest that a crack on the analysed photo has had."""
+    assert photo.analysis
+    return max(photo.analysis.crack_count, photo.reviews.aggregate(last=Max("number"))["last"] or 0)
+
+
 def last_step(photo: Photo) -> int | None:
     """The one that `undo` would take back."""
     if photo.step <= photo.undo_floor:

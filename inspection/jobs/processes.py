@@ -12,6 +12,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 from django.conf import settings
+from django.core.management import call_command
 from filelock import FileLock, Timeout
 
 from inspection.jobs import runner
@@ -36,6 +37,18 @@ def is_served() -> bool:
             return False
     except Timeout:
         return True
+
+
+def migrate_unless_served() -> None:
+    if not is_served():
+        call_command("migrate", verbosity=0)
+
+
+def stop_as_on_ctrl_c() -> None:
+    """Each signal to stop raises KeyboardInterrupt, so that the command tidies up. `nohup` still has its way."""
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, signal.default_int_handler)
 
 
 @contextmanager

@@ -25,8 +25,12 @@ class LeaseLostError(Exception):
     """The job was deleted, or handed to another attempt."""
 
 
+def host_prefix() -> str:
+    return f"{socket.gethostname()[:80]}:"
+
+
 def worker_name(process_group: int | None = None) -> str:
-    return f"{socket.gethostname()[:80]}:{process_group or os.getpgrp()}"
+    return f"{host_prefix()}{process_group or os.getpgrp()}"
 
 
 def queued(model: type[Job], queue: str) -> QuerySet[Job]:

@@ -6,13 +6,14 @@ import numpy as np
 import shapely
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Max, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from inspection import grading
 from inspection.condition.severity import Doubt
 from inspection.editing import review, runs, signing
+from inspection.editing.review import last_number
 from inspection.grading import parts, regions
 from inspection.grading.cracks import GradedCrack, graded_cracks, net_holding
 from inspection.grading.photos import svg_path
@@ -138,8 +139,7 @@ def _keep_lines_found_right(photo: Photo, offer: Offer) -> None:
 
 def _accept(photo: Photo, traces: Sequence[Trace], analysis: Analysis, by: User) -> list[int]:
     """Adds them as lines of the engineer's, in a step that can be undone. Returns their numbers."""
-    assert photo.analysis
-    last = max(photo.analysis.crack_count, photo.reviews.aggregate(last=Max("number"))["last"] or 0)
+    last = last_number(photo)
     said = {"photo": photo, "analysis": analysis, "step": photo.step + 1, "by": by, "verdict": Review.Verdict.ACCEPTED}
     added = Review.objects.bulk_create(
         Review(**{name: getattr(trace, name) for name in review.TRACED} | said | {"number": number})

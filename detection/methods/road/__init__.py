@@ -16,7 +16,7 @@ import numpy as np
 from detection.methods.perceptron import Perceptron
 from detection.methods.road.blocks import FEATURES, at_working_size
 from detection.methods.road.edges import EDGES, outline
-from detection.results import Pixels, Points
+from detection.results import Pixels, Points, require_rgb
 
 _LEAST_SHARE = 0.04  # of the frame
 
@@ -59,6 +59,5 @@ def find_road(image: Pixels, weights: Path) -> Points | None:
 
     The answer is a convex polygon of at most nine (x, y) corners, not closed. The whole frame is (0, 0) to (w, h).
     """
-    if image.ndim != 3 or image.shape[2] != 3 or image.dtype != np.uint8 or not image.size:
-        raise ValueError(f"expected (h, w, 3) RGB bytes, not {image.dtype} of shape {image.shape}")
+    require_rgb(image)
     return _read(weights).find(image)

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 
 from detection.methods.networks.segmenter import Network
-from detection.training.runs import Run, State
+from detection.training.runs import Run, State, rate_share
 from detection.training.segmenter.atlas import Atlas
 from detection.training.segmenter.augment import exaggerate, rephotograph, splice, superimpose
 from detection.training.segmenter.loss import Loss
@@ -98,7 +98,7 @@ class _Learner:
             tensor.copy_(torch.from_numpy(arrays[str(index)]))
 
     def set_schedule(self, progress: float, done: int) -> None:
-        share = min(progress / _WARM_UP + 0.01, 1) * (1 + math.cos(math.pi * progress)) / 2
+        share = rate_share(progress, warm_up=_WARM_UP)
         for group in self.optimiser.param_groups:
             group["lr"].fill_(group["peak"] * share)
         self.averaging.fill_(1 / (1 + _AVERAGED * done))

@@ -1,11 +1,9 @@
 """The optimisers: the paper's plain gradient descent, or Muon with AdamW, which learns more from each picture."""
 
-import math
-
 import torch
 from torch import Tensor, nn
 
-from detection.training.runs import State
+from detection.training.runs import State, rate_share
 from detection.training.vgg16.recipes import Recipe
 
 _WARM_UP = 0.02  # of the whole run
@@ -60,7 +58,7 @@ class Descent:
     def _share_of_rate(self, progress: float) -> float:
         if self._recipe.plain_descent:
             return _LAST_RATE**progress
-        return min(progress / _WARM_UP + 0.01, 1) * (1 + math.cos(math.pi * progress)) / 2
+        return rate_share(progress, warm_up=_WARM_UP)
 
 
 def _channels_last(kernels: Tensor) -> Tensor:

@@ -3,7 +3,7 @@ from argparse import ArgumentParser
 from contextlib import nullcontext
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError, call_command
+from django.core.management import BaseCommand, CommandError
 
 from inspection.demo import network as demo
 from inspection.demo.review import is_busy
@@ -19,9 +19,7 @@ class Command(BaseCommand):
         parser.add_argument("--remove", action="store_true", help="delete the demo network and all that is in it")
 
     def handle(self, *args: Any, remove: bool, **options: Any) -> None:
-        served = processes.is_served()
-        if not served:
-            call_command("migrate", verbosity=0)
+        processes.migrate_unless_served()
         if remove:
             for network in Network.objects.filter(is_demo=True):
                 if demo.real_photos(network).exists():
@@ -32,7 +30,7 @@ class Command(BaseCommand):
 
         started, network = time.monotonic(), demo.load(demo.whole_plan())
         sites = DemoSite.objects.filter(section__asset__network=network)
-        with nullcontext() if served else processes.running():
+        with nullcontext() if processes.is_served() else processes.running():
             while sites.filter(state__in=Job.UNFINISHED).exists() or is_busy(network):
                 if self.stdout.isatty():
                     self.stdout.write(f"{network.photos.exclude(analysis=None).count()} photos analysed", ending="\r")

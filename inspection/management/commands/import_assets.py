@@ -6,12 +6,13 @@ from typing import Any
 
 import msgspec
 from django.core.exceptions import ValidationError
-from django.core.management import BaseCommand, CommandError, call_command
+from django.core.management import BaseCommand, CommandError
 from django.template.defaultfilters import pluralize
 
 from inspection.intake.inventories import columns, merging, reading, sources
 from inspection.intake.inventories.records import Line, Options, Outcome, Summary
 from inspection.jobs import processes
+from inspection.management import networks
 from inspection.models import Kind, Network
 
 HINT = "See --column, --unit and --layer in `crackline import_assets --help`."
@@ -46,8 +47,7 @@ class Command(BaseCommand):
             raise CommandError(f"{file}: {' '.join(error.messages)}") from error
         if summary.problem:
             raise CommandError(f"{file}: {summary.problem} {HINT}")
-        if not processes.is_served():
-            call_command("migrate", verbosity=0)
+        processes.migrate_unless_served()
         network = _network(given["network"].strip(), create=not dry_run)
         lines = merging.merge(network, entries, options, summary, save=not dry_run)
         self.stdout.write(_as_json(summary, lines) if given["json"] else _as_text(summary, lines))
@@ -66,11 +66,8 @@ def _options(given: dict[str, Any]) -> Options:
 
 def _network(name: str, *, create: bool) -> Network:
     """One that is not to be created is an empty stand-in."""
-    found: list[Network] = list(Network.objects.filter(name__iexact=name))
-    if len(found) > 1:
-        raise CommandError(f"{len(found)} networks are named “{name}”. Rename one.")
-    if found:
-        return found[0]
+    if found := networks.find(name):
+        return found
     network = Network(name=name, pk=None if create else 0)
     try:
         network.clean_fields()

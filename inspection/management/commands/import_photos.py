@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from django.core.exceptions import ValidationError
-from django.core.management import BaseCommand, CommandError, call_command
+from django.core.management import BaseCommand, CommandError
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
@@ -15,7 +15,8 @@ from inspection.forms.batches import parse_offset
 from inspection.intake.batches import opening, steering, turns
 from inspection.intake.photos import Destination
 from inspection.jobs import processes
-from inspection.models import Asset, Network, Survey
+from inspection.management import networks
+from inspection.models import Asset, Survey
 from inspection.models.batches import Batch
 from inspection.queues import leases
 
@@ -47,8 +48,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, path: Path, **options: Any) -> None:
         if not (path.is_dir() or path.is_file()):
             raise CommandError(f"{path} is neither a folder nor a file.")
-        if not processes.is_served():
-            call_command("migrate", verbosity=0)
+        processes.migrate_unless_served()
         try:
             batch = self._import(path.resolve(), options)
         except ValidationError as error:
@@ -112,7 +112,7 @@ def _destination(options: dict[str, Any]) -> Destination:
         raise CommandError("Give --network, or one of --asset and --survey. --section needs one of those two.")
     assets = Asset.objects.all()
     if network:
-        network = _one(Network.objects.filter(name=network), "network", network)
+        network = networks.named(network)
         assets = assets.filter(network=network)
     if survey:
         survey = _one(Survey.objects.filter(pk=survey, asset__in=assets), "survey", survey)

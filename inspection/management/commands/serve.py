@@ -1,5 +1,4 @@
 import gc
-import signal
 from argparse import ArgumentParser
 from typing import Any
 
@@ -23,8 +22,7 @@ class Command(BaseCommand):
         parser.add_argument("--web-only", action="store_true", help="leave the workers and the scheduler to `work`")
 
     def handle(self, *args: Any, host: str, port: int, web_only: bool, **options: Any) -> None:
-        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-            signal.signal(number, signal.default_int_handler)
+        processes.stop_as_on_ctrl_c()
         try:
             with processes.server_lock():
                 self.serve(host, port, web_only)

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.core.management import BaseCommand, CommandError
-from django.db import DatabaseError, transaction
+from django.db import transaction
 
 from detection import methods
 from detection.commands.shared import progress
@@ -13,6 +13,7 @@ from detection.training import retraining
 from detection.training.labelled import UnusableSetError, labelled_photos
 from detection.training.runs import Run
 from inspection.learning import versions
+from inspection.management import networks
 from inspection.models import Job, ModelVersion, Network
 from inspection.models.learning import FILTER, TRAINABLE
 from inspection.queues import leases
@@ -71,7 +72,7 @@ class Command(BaseCommand):
     def on_reviews(self, name: str, method: str, seed: int, minutes: float) -> None:
         from inspection.learning import training
 
-        job = self.claim(self.network(name), method, seed, minutes)
+        job = self.claim(networks.named(name), method, seed, minutes)
         try:
             with progress() as report, leases.renewing(job):
                 training.run(job, report)
@@ -85,16 +86,6 @@ class Command(BaseCommand):
             raise CommandError("The training was stopped from the Models page.")
         figures = "\n".join(f"  {name}: {value}" for name, value in done.trial.items())
         self.stdout.write(f"Trained {done}. It is not in use until it is promoted on the Models page.\n{figures}")
-
-    def network(self, name: str) -> Network:
-        try:
-            found = list(Network.objects.filter(name__iexact=name.strip()))
-        except DatabaseError:
-            raise CommandError("This data folder holds no networks. Is CRACKLINE_DATA_DIR set?") from None
-        if len(found) != 1:
-            names = ", ".join(Network.objects.values_list("name", flat=True)) or "none"
-            raise CommandError(f"{len(found)} networks are named “{name}”. The networks are: {names}.")
-        return found[0]
 
     @transaction.atomic
     def claim(self, network: Network, method: str, seed: int, minutes: float) -> ModelVersion:

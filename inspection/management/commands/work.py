@@ -1,5 +1,3 @@
-import signal
-import socket
 import threading
 from argparse import ArgumentParser
 from contextlib import suppress
@@ -9,7 +7,7 @@ from django.core.management import BaseCommand, CommandError
 
 from inspection import standard_files
 from inspection.jobs import processes
-from inspection.queues import workers
+from inspection.queues import leases, workers
 
 
 class Command(BaseCommand):
@@ -21,12 +19,11 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, parts: list[str], check: bool, **options: Any) -> None:
         if check:
-            here = workers.alive().filter(name__startswith=f"{socket.gethostname()[:80]}:")
+            here = workers.alive().filter(name__startswith=leases.host_prefix())
             if missing := set(parts) - {"scheduler", *here.values_list("queue", flat=True)}:
                 raise CommandError(f"No worker on this host serves {', '.join(sorted(missing))}.")
             return
-        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-            signal.signal(number, signal.default_int_handler)
+        processes.stop_as_on_ctrl_c()
         standard_files.fetch()
         with suppress(KeyboardInterrupt), processes.running(parts):
             self.stdout.write(f"Running {', '.join(parts)}. Ctrl-C stops it.")
