@@ -122,7 +122,7 @@ class Inventories(VisibleViewSet, mixins.DestroyModelMixin, viewsets.ReadOnlyMod
         parameters=[OpenApiParameter("show", enum=[key for key, _label in VIEWS])],
         responses=InventoryLineSerializer(many=True),
     )
-    @action(detail=True, filterset_class=None)
+    @action(detail=True, filter_backends=[])
     def lines(self, request: Request, pk: str) -> Response:
         """What becomes of each row, rejected and doubtful ones first."""
         lines: Any = uploads.lines_of(self.get_object(), request.query_params.get("show", ""))
