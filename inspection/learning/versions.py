@@ -5,6 +5,7 @@ from django.db import transaction
 from django.db.models import RestrictedError
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from detection.training.retraining import can_train
 from inspection import grading, model_files
@@ -13,11 +14,13 @@ from inspection.models import Job, ModelVersion, Network, User
 from inspection.models.learning import FILTER, version_in_use
 from inspection.queues.waking import enqueue
 
+NEEDS_TORCH = gettext_lazy("Training %(method)s needs PyTorch: `scripts/setup train`, or with pip the extra `train`.")
+
 
 def planned(network: Network, method: str, *, by: User | None, seed: int = 0, minutes: float = 10) -> ModelVersion:
     """Not saved yet."""
     if method != FILTER and not can_train(method):
-        raise ValidationError(_("Training %(method)s needs PyTorch. Run `scripts/setup train`.") % {"method": method})
+        raise ValidationError(NEEDS_TORCH % {"method": method})
     if network.model_versions.filter(method=method, state__in=Job.UNFINISHED).exists():
         raise ValidationError(_("A new version of %(method)s is already being trained.") % {"method": method})
     split = lessons.split(network, method, seed=seed, in_use=version_in_use(network.pk, method))

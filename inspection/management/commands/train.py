@@ -56,7 +56,7 @@ class Command(BaseCommand):
         if method == FILTER:
             raise CommandError("The filter learns from accepts and rejects: give --network.")
         if not retraining.can_train(method):
-            raise CommandError(f"Training {method} needs PyTorch. Run `scripts/setup train`.")
+            raise CommandError(versions.NEEDS_TORCH % {"method": method})
         suffix = methods.KINDS[method].suffix
         out = out or Path(method + suffix)
         if out.suffix != suffix or out.is_dir():
