@@ -1,7 +1,9 @@
 // Draws over the viewer, and finds the crack under the pointer. Geometry is in the photo's pixels.
 import { distanceToSegment, roundStep, tone } from "./dom.js";
+import { boxOf, isNear, LineLayer } from "./line-layer.js";
 
 const MARKER = "#ffc23d";
+const NET = ["#ffffffb0", 1, [5, 5]];
 const UNCOUNTED = { x: ["#c9d1db", 1.5, [2, 5]], f: ["#ffe066", 2, [6, 5]], c: ["#5ff2c8", 2, [6, 5]], o: ["#ffffffa0", 1.2] };
 
 export function pathOf(lines, { closed = false } = {}) {
@@ -17,7 +19,7 @@ export const boxCorners = ([left, top, right, bottom]) => [[left, top], [right, 
 
 export class CrackOverlay {
   lines = new Map();
-  paths = new Map();
+  layer = new LineLayer([]);
   shown = { cracks: true, heat: false };
   heat = new Image();
 
@@ -30,14 +32,16 @@ export class CrackOverlay {
   set({ cracks, nets }, { marks, drawn }) {
     const numbered = [...marks].map((mark, index) => [index + 1, drawn[index + 1] ?? cracks[index], mark]).filter(([, , mark]) => mark !== "-");
     this.lines = new Map(numbered);
-    this.nets = pathOf(nets, { closed: true });
-    this.paths = new Map([..."oxfc01234"].map((kind) => [kind, pathOf(numbered.filter(([, , mark]) => mark === kind).map(([, points]) => points))]));
+    const marked = [..."oxfc01234"].flatMap((kind) => numbered.filter(([, , mark]) => mark === kind).map(([, points]) => [this.styles[kind], points]));
+    this.layer = new LineLayer([...nets.map((outline) => [NET, [...outline, outline[0]]]), ...marked]);
   }
 
   /** The number of the nearest crack within `reach`, or null. */
   crackAt(point, reach) {
+    const spot = [...point, ...point];
     let found = null;
     for (const [number, points] of this.shown.cracks ? this.lines : []) {
+      if (!isNear(boxOf(points), spot, reach)) continue;
       for (let i = 1; i < points.length; i++) {
         const distance = distanceToSegment(point, points[i - 1], points[i]);
         if (distance < reach) [reach, found] = [distance, number];
@@ -50,8 +54,11 @@ export class CrackOverlay {
   begin({ origin, zoom }) {
     const { canvas } = this;
     const ratio = devicePixelRatio;
-    [canvas.width, canvas.height] = [canvas.clientWidth * ratio, canvas.clientHeight * ratio];
-    const pen = Object.assign(canvas.getContext("2d"), { lineJoin: "round", lineCap: "round" });
+    const size = [canvas.clientWidth, canvas.clientHeight].map((side) => Math.round(side * ratio));
+    if (size[0] !== canvas.width || size[1] !== canvas.height) [canvas.width, canvas.height] = size;
+    const pen = canvas.getContext("2d");
+    pen.reset();
+    Object.assign(pen, { lineJoin: "round", lineCap: "round" });
     const stroke = (path, colour, thickness, dashes = []) => {
       pen.setLineDash(dashes.map((each) => each / zoom));
       Object.assign(pen, { strokeStyle: colour, lineWidth: thickness / zoom }).stroke(path);
@@ -62,14 +69,16 @@ export class CrackOverlay {
     return { pen, stroke, onPhoto, onScreen };
   }
 
+  /** Returns false if it needs another frame to finish. */
   draw({ origin, zoom, width, height, region, outline, missed, highlighted, sketch, units }) {
     const { pen, stroke, onPhoto, onScreen } = this.begin({ origin, zoom });
     onPhoto();
     if (this.heat.complete && this.heat.naturalWidth) pen.drawImage(this.heat, -0.5, -0.5, width, height);
-    if (this.shown.cracks && this.nets) {
-      stroke(this.nets, "#ffffffb0", 1, [5, 5]);
+    let isFinished = true;
+    if (this.shown.cracks) {
       stroke(pathOf(highlighted.map((number) => this.lines.get(number) ?? [])), zoom > 2 ? "#ffffff60" : "#ffffffe0", 7);
-      for (const [mark, path] of this.paths) stroke(path, ...this.styles[mark]);
+      const inView = [-origin.x, -origin.y, this.canvas.clientWidth - origin.x, this.canvas.clientHeight - origin.y].map((each) => each / zoom);
+      isFinished = this.layer.draw(pen, inView, zoom);
       this.shade(pen, { width, height, region });
       if (outline) stroke(pathOf([outline], { closed: true }), "#f0e442", 1.5);
       stroke(pathOf(missed.map(boxCorners), { closed: true }), "#ff7bd5", 2, [8, 5]);
@@ -82,6 +91,7 @@ export class CrackOverlay {
     }
     onScreen();
     this.drawScaleBar(pen, zoom, units);
+    return isFinished;
   }
 
   /** What does not count in the photo. */

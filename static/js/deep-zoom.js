@@ -49,6 +49,7 @@ export class DeepZoom extends Widget {
   }
 
   zoomTo(points) {
+    if (!points.length) return;
     const [[left, width], [top, height]] = [0, 1].map((axis) => {
       const values = points.map((point) => point[axis]);
       const [low, high] = [Math.min(...values), Math.max(...values)];

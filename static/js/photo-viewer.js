@@ -15,7 +15,7 @@ class PhotoViewer extends DeepZoom {
     this.overlay.heat.onload = () => this.draw();
     super.start();
     const on = (name, handler) => this.viewer.addHandler(name, (event) => (handler(event), this.draw()));
-    on("update-viewport", () => {});
+    this.viewer.addHandler("update-viewport", () => this.paint());
     on("tile-loaded", () => (this.hasPixels = true));
     on("canvas-press", ({ position }) => this.tool?.pressed(this.inPhoto(position)));
     on("canvas-drag", (event) => (event.preventDefaultAction = Boolean(this.tool?.dragged(this.inPhoto(event.position)))));
@@ -37,7 +37,9 @@ class PhotoViewer extends DeepZoom {
     if (before?.lines !== view.lines) this.found = fetch(view.lines).then((response) => response.json());
     const found = await this.found;
     if (this.view !== view) return;
-    this.overlay.set(found, view);
+    const lines = JSON.stringify([view.lines, view.marks, view.drawn]);
+    if (!this.hasLines || lines !== this.linesSet) this.overlay.set(found, view);
+    this.linesSet = lines;
     this.hasLines = true;
     this.markPage({ reveal: true });
     this.draw();
@@ -56,11 +58,18 @@ class PhotoViewer extends DeepZoom {
     return this.hasPixels && this.hasLines;
   }
 
+  /** In the next frame, however often it is asked for. */
   draw() {
+    this.nextFrame ||= requestAnimationFrame(() => this.paint());
+  }
+
+  paint() {
+    cancelAnimationFrame(this.nextFrame);
+    this.nextFrame = null;
     const heat = (this.overlay.shown.heat && this.view.heat) || "";
     if ((this.overlay.heat.getAttribute("src") ?? "") !== heat) this.overlay.heat.src = heat;
     const marked = { highlighted: [...this.selected, this.hovered], sketch: this.tool?.sketch };
-    if (this.viewer.isOpen()) this.overlay.draw({ ...this.view, ...this.frame, ...marked });
+    if (this.viewer.isOpen() && !this.overlay.draw({ ...this.view, ...this.frame, ...marked })) this.draw();
   }
 
   pointer({ clientX, clientY }) {
@@ -94,7 +103,7 @@ class PhotoViewer extends DeepZoom {
       url.searchParams.set("crack", this.selected);
       url.searchParams.delete("page");
     }
-    if (zoomTo && number) this.zoomTo(this.selected.flatMap((each) => this.overlay.lines.get(each)));
+    if (zoomTo && number) this.found.then(() => this.zoomTo(this.selected.flatMap((each) => this.overlay.lines.get(each) ?? [])));
     if (url.href === location.href) return;
     history.replaceState(null, "", url);
     this.markPage({ reveal: true });
