@@ -64,7 +64,9 @@ def cpu_seconds(browser: Browser) -> float:
 
 def measure(server: Server, browser: Browser) -> None:
     page = browser.new_page(base_url=server.url, viewport={"width": 1440, "height": 900})
-    page.context.add_cookies([{"name": c.name, "value": c.value or "", "url": server.url} for c in server.session.cookies])
+    page.context.add_cookies(
+        [{"name": c.name, "value": c.value or "", "url": server.url} for c in server.session.cookies]
+    )
     started = time.perf_counter()
     page.goto("/photos/1/")
     page.wait_for_function("() => document.querySelector('photo-viewer')?.isShowing", timeout=120_000)

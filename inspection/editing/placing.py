@@ -6,14 +6,16 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.core.exceptions import ValidationError
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from inspection import geography, units
-from inspection.models import Asset, Kind, Photo, Section
+from inspection.models import Asset, Kind, Photo, Section, Survey
 from inspection.models.sections import PLACING_SLACK_M
 
 UNPLACED = {"station_m": None, "offset_m": 0, "rotation_deg": 0, "placed_by": ""}
 RECEIVER_ERROR_M = 5
+FAR_M = 1000  # beyond any error of a receiver under a bridge
 LEVEL_DEG = 80  # a camera that is tilted further looks at a bridge's side or underside
 
 
@@ -70,6 +72,20 @@ def by_position(photo: Photo, asset: Asset, sections: Sequence[Section]) -> dict
         "rotation_deg": 0 if photo.heading_deg is None else round(photo.heading_deg - spot.bearing_deg, 1) % 360,
         "placed_by": Photo.PlacedBy.POSITION,
     }
+
+
+def strays(survey: Survey) -> QuerySet[Photo]:
+    """Its unplaced photos whose positions are far outside the box round the asset. They may show something else."""
+    asset = survey.asset
+    if not (points := geography.positions(asset.geometry)):
+        return survey.photos.none()
+    longitudes, latitudes = ([point[axis] for point in points] for axis in (0, 1))
+    up = math.degrees((FAR_M + asset.width_m + asset.length_m * (len(points) == 1)) / geography.EARTH_RADIUS_M)
+    across = up / max(math.cos(math.radians(max(map(abs, latitudes)))), 1e-6)
+    near, west, east = Q(latitude__range=(min(latitudes) - up, max(latitudes) + up)), min(longitudes), max(longitudes)
+    if west - across > -180 and east + across < 180:
+        near &= Q(longitude__range=(west - across, east + across))
+    return survey.photos.filter(~near, station_m=None, latitude__isnull=False)
 
 
 def runs_with(heading_deg: float, spot: geography.Spot) -> bool | None:

@@ -88,6 +88,10 @@ def from_camera(photo: Photo, distance_m: float | None, tilt_deg: float | None, 
     return _mapped(photo, source, lambda: sources.from_camera(focal_px, photo.size_px, 1000 * height_m, tilt, doubt))
 
 
+def from_altitude(photo: Photo) -> Fields:
+    return from_camera(photo, None, None, None)
+
+
 def from_rig(photo: Photo, rig: Rig) -> Fields:
     """A photo that was resized since keeps its scale. One of another shape is not the rig's."""
     zoom, calibration = rig.width_px / photo.width_px, rig.calibration

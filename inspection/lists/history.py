@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
+import numpy as np
 from django.db.models import QuerySet
 from django.utils import formats
 from django.utils.translation import gettext as _
@@ -18,7 +19,13 @@ from inspection.lists import series
 from inspection.models import Band, Condition, Survey, WorkOrder
 from inspection.models.outcomes import Gap, most_pressing
 from inspection.models.works import WITH_CHECKS
-from inspection.wording.conditions import index_name
+from inspection.wording.conditions import index_name, width_name
+
+
+@dataclass(frozen=True)
+class MeanIndex:
+    count: int  # of sections
+    range: tuple[float, ...]  # low, index, high
 
 
 @dataclass(frozen=True)
@@ -36,8 +43,19 @@ class Visit:
 
     @property
     def share_seen(self) -> float:
-        """Of the sections that it photographed."""
-        return self.seen_m2 / sum(condition.extent_m2 for condition in self.conditions)
+        """Of the sections that it photographed. Photos with no section may show any part of the asset."""
+        in_sections_m2 = sum(each.extent_m2 for each in self.conditions if each.section_id)
+        return self.seen_m2 / max([in_sections_m2, *(each.extent_m2 for each in self.conditions)])
+
+    @property
+    def mean_index(self) -> MeanIndex | None:
+        """Of several sections under one standard, by their areas. A grade that is only good so far is left out."""
+        rows = [each for each in self.conditions if each.section_id and each.index is not None]
+        rows = [each for each in rows if each.band != Band.UNKNOWN]
+        if len(rows) < 2 or len({each.standard for each in rows}) > 1:
+            return None
+        means = np.average([each.index_range for each in rows], axis=0, weights=[each.extent_m2 for each in rows])
+        return MeanIndex(len(rows), tuple(means.tolist()))
 
     @property
     def growing(self) -> int:
@@ -98,8 +116,9 @@ def charts(newest_first: list[Visit], done: list[WorkOrder], *, forecast: Priori
     indexed = [condition for condition in conditions if condition.index is not None]
     criticals, width = {condition.critical_index for condition in indexed}, units.width()
     marks = [{"day": each.done_on, "label": each.treatment} for each in done]
+    by_width = [condition for condition in conditions if condition.index is None]
     widest = _by_section(
-        [condition for condition in conditions if condition.index is None],
+        by_width,
         lambda condition: {"y": round(condition.widest_mm / width.size, 3)},
     )
     return {
@@ -113,6 +132,7 @@ def charts(newest_first: list[Visit], done: list[WorkOrder], *, forecast: Priori
             critical=criticals.pop() if len(criticals) == 1 else None,
             forecast=forecast,
         ),
+        "width_name": ", ".join(sorted(set(map(width_name, by_width)))),
         "widest": {"series": widest, "unit": width.symbol, "repairs": marks},
         "models_differ": len({version for condition in conditions for version in condition.model_versions}) > 1,
     }

@@ -35,10 +35,13 @@ for function in (
     priorities.reason,
     priorities.urgency,
     conditions.index_name,
+    conditions.is_glimpse,
     conditions.quantity,
     conditions.review_reason,
     conditions.signed_quantities,
     conditions.status,
+    conditions.terms,
+    conditions.width_name,
     severity.rule_fired,
     units.span,
 ):

@@ -37,6 +37,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         asset.network,
         asset=asset,
         rows=rows,
+        conditions=[row["condition"] for row in rows if row["condition"]],
         unchecked=[each for each in repairs if not each.after_id],
         visits=visits,
         with_photos=with_photos,
@@ -93,16 +94,14 @@ def edit_section(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _section_form(request: HttpRequest, section: Section, **context: Any) -> HttpResponse:
-    def save(form: SectionForm) -> Asset:
-        save_section(section)
-        return section.asset
+    """It leads back to the survey that it was opened from, if any."""
+    asked = request.GET.get("survey")
+    survey = next((each for each in section.asset.surveys.all() if str(each.pk) == asked), None) if asked else None
 
+    def save(form: SectionForm) -> Asset | Survey:
+        save_section(section)
+        return survey or section.asset
+
+    back = (survey or (section if section.pk else section.asset)).get_absolute_url()
     form = SectionForm(posted(request), instance=section)
-    return form_page(
-        request,
-        section.owner,
-        form,
-        save,
-        back=(section if section.pk else section.asset).get_absolute_url(),
-        **context,
-    )
+    return form_page(request, section.owner, form, save, back=back, **context)

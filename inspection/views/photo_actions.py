@@ -76,7 +76,7 @@ def scale_from(form: scale_forms.SourceForm) -> Callable[[Photo], dict[str, Any]
     source = cleaned(form)["source"]
     if source in form.rigs:
         return lambda photo: scales.from_rig(photo, form.rigs[source])
-    return scales.from_card if source == "card" else lambda photo: scales.from_camera(photo, None, None, None)
+    return scales.from_card if source == "card" else scales.from_altitude
 
 
 def review_scope(request: HttpRequest, photo: Photo) -> QuerySet[Photo]:

@@ -9,7 +9,7 @@ from django_tables2 import RequestConfig
 from detection.surface import plane
 from detection.surface.plane import Region
 from inspection.access import find
-from inspection.editing import review
+from inspection.editing import placing, review
 from inspection.forms.review import DefectForm, JudgementForm
 from inspection.forms.scales import CameraForm, CornersForm, RigForm, ScaleForm, SourceForm, TwoPointForm
 from inspection.grading import queue, regions
@@ -50,6 +50,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         photo.network,
         photo=photo,
         frozen=photo.is_frozen,
+        is_stray=photo.survey and photo.position and placing.strays(photo.survey).filter(pk=pk).exists(),
         edits=role >= Role.CREW,
         reviews=role >= Role.ENGINEER and photo.analysis_id,
         job=None if photo.analysis_id else photo.analyses.filter(counts=True).order_by("pk").last(),

@@ -1,5 +1,7 @@
 """Asking for a survey's report, and fetching it."""
 
+from typing import Any
+
 from django.contrib import messages
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -9,9 +11,18 @@ from django.views.decorators.http import require_POST, require_safe
 
 from inspection.access import find, user_of
 from inspection.exports.report import asking
-from inspection.models import Survey
+from inspection.models import Job, Survey
 from inspection.models.reports import Report
 from inspection.views.media import serve
+
+
+def context(request: HttpRequest, survey: Survey) -> dict[str, Any]:
+    report = asking.latest(survey, user_of(request).units)
+    return {
+        "report": report,
+        "is_working": report and report.state in Job.UNFINISHED,
+        "is_current": bool(report and asking.is_current(report)),
+    }
 
 
 @require_POST

@@ -12,6 +12,7 @@ from django.views.decorators.http import require_POST
 
 from inspection.access import find, user_of
 from inspection.editing import signing
+from inspection.exports.report import asking
 from inspection.forms.review import RevisionForm
 from inspection.grading import queue
 from inspection.lists.filters import QueueFilter
@@ -37,7 +38,9 @@ def context(survey: Survey) -> dict[str, Any]:
         "first_to_review": queue.waiting(survey.photos.all()).values_list("pk", flat=True).first(),
         "obstacle": "" if survey.is_signed else signing.obstacle(survey, progress),
         "has_clashes": survey.photos.filter(gap=Gap.CLASH).exists(),
-        "has_gaps": survey.conditions.exclude(gap="").exists(),
+        "gaps": [
+            Gap(gap).label for gap in sorted(set(survey.conditions.exclude(gap="").values_list("gap", flat=True)))
+        ],
         "figures_key": signing.figures_key(survey),
         "revisions": list(survey.revisions.select_related("opened_by", "signed_by")),
         "revision_form": RevisionForm(),
@@ -56,6 +59,7 @@ def sign_off(request: HttpRequest, pk: int) -> HttpResponse:
             messages.success(request, ngettext("%d photo accepted.", "%d photos accepted.", count) % count)
         elif action == "sign":
             signing.sign(survey, by=by, read=request.POST.get("read", ""))
+            asking.ask(survey, by.units)
             messages.success(request, _("Signed off."))
         elif action == "revise":
             signing.open_revision(survey, by=by, **cleaned(RevisionForm(request.POST)))

@@ -5,7 +5,7 @@ from typing import Any
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
-from django.db.models import Count, Max, Q, QuerySet
+from django.db.models import Count, F, Max, Min, Q, QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -13,8 +13,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from inspection.access import find, require, require_to_refile, user_of
+from inspection.condition import standards
 from inspection.editing import photos as editing
-from inspection.editing import runs, scales
+from inspection.editing import placing, runs, scales
 from inspection.editing.assets import save_survey
 from inspection.forms.assets import SurveyForm
 from inspection.forms.photos import FilingForm, SectionChoiceForm, SelectionForm
@@ -22,16 +23,19 @@ from inspection.forms.review import RunForm
 from inspection.forms.scales import ScaleForm, SourceForm
 from inspection.growth import listing
 from inspection.lists.filters import OTHER_DAY, PhotoFilter
+from inspection.lists.history import Visit
 from inspection.models import Asset, Gap, Network, Photo, Role, Survey
 from inspection.undo import deletion
-from inspection.views import methods, review
+from inspection.views import methods, reports, review, survey_steps
 from inspection.views.pages import cleaned, errors_as_messages, form_page, page, posted
 from inspection.views.photo_actions import scale_from
 
 PER_PAGE = 48
-ROLES = dict.fromkeys(("scale", "scale-rest", "source", "run", "section", "file", "unfile"), Role.CREW) | dict.fromkeys(
-    ("delete", *Photo.Overlapping.values), Role.ENGINEER
-)
+STRAYS_NAMED = 5
+USUAL_WIDTH_PX = 4000
+FLOWN = Q(mm_per_px=None, altitude_m__isnull=False, focal_px__isnull=False)
+CREW_ACTIONS = ("scale", "scale-rest", "altitude-rest", "source", "run", "section", "file", "unfile", "unfile-strays")
+ROLES = dict.fromkeys(CREW_ACTIONS, Role.CREW) | dict.fromkeys(("delete", *Photo.Overlapping.values), Role.ENGINEER)
 
 
 def detail(request: HttpRequest, pk: int) -> HttpResponse:
@@ -40,21 +44,41 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
     if request.method == "POST":
         return _act(request, survey.owner, survey, listed)
     sections = survey.asset.sections.all()
+    conditions = list(
+        survey.conditions.select_related("section").order_by(F("section__start_m").asc(nulls_last=True), "section")
+    )
+    seen = {condition.section_id for condition in conditions}
+    parts = review.context(survey) | reports.context(request, survey) | _grid(request, survey.owner, listed)
+    has_report = survey.is_signed and parts["is_current"]
+    steps = survey_steps.steps(survey, parts["counts"], parts["progress"], has_report=has_report)
+    strays = placing.strays(survey).only("name", "survey")
     return page(
         request,
         "survey.html",
         survey.owner,
         survey=survey,
-        conditions=survey.conditions.select_related("section").order_by("section__start_m", "section"),
+        steps=steps,
+        current_step=survey_steps.current(steps),
+        conditions=conditions,
+        unseen=[section for section in sections if section.pk not in seen],
+        mean_index=Visit(survey, conditions).mean_index,
+        strays=strays[:STRAYS_NAMED],
+        stray_count=strays.count,
         sections=sections,
         loose=survey.photos.filter(section=None).count() if sections else 0,
         skipped=survey.skipped_files.all(),
         frozen=survey.is_signed,
         growth=listing.summary(survey),
         runs=methods.runs_of(survey),
-        **review.context(survey),
-        **_grid(request, survey.owner, listed),
+        **_fineness(survey.asset),
+        **parts,
     )
+
+
+def _fineness(asset: Asset) -> dict[str, float]:
+    scheme = standards.scheme(asset.standard, asset.material)
+    mm_per_px = scheme.coarsest_mm_per_px if scheme else 0
+    return {"coarsest_mm_per_px": mm_per_px, "widest_view_m": mm_per_px * USUAL_WIDTH_PX / 1000}
 
 
 def tray(request: HttpRequest, pk: int) -> HttpResponse:
@@ -72,6 +96,9 @@ def _grid(request: HttpRequest, network: Network, listed: PhotoFilter) -> dict[s
     counts = listed.queryset.aggregate(
         all=Count("pk"),
         unscaled=Count("pk", filter=Q(mm_per_px=None)),
+        first_unscaled=Min("pk", filter=Q(mm_per_px=None)),
+        sizes=Count(F("width_px") * F("height_px"), filter=Q(mm_per_px=None), distinct=True),
+        flown=Count("pk", filter=FLOWN),
         waiting=Count("pk", filter=Q(gap=Gap.WAITING)),
         dated=Count("taken_on"),
         newest=Max("pk"),
@@ -95,15 +122,11 @@ def _act(request: HttpRequest, network: Network, survey: Survey | None, listed: 
         return HttpResponseBadRequest()
     require(request, network, ROLES[action])
     with errors_as_messages(request):
-        if action == "scale-rest":
-            _scale(request, listed.queryset.filter(mm_per_px=None))
-            return redirect(request.get_full_path())
-        if action == "run" and not request.POST.keys() & SelectionForm.base_fields.keys():
-            _run(request, listed.queryset)
-            return redirect(request.get_full_path())
-        photos = cleaned(SelectionForm(request.POST, listed=listed.qs))["photos"]
-        if action == "scale":
+        photos = _meant(request, action, survey, listed)
+        if action in ("scale", "scale-rest"):
             _scale(request, photos)
+        elif action == "altitude-rest":
+            _say_scaled(request, editing.change_each(photos, scales.from_altitude))
         elif action == "source":
             _say_scaled(request, editing.change_each(photos, scale_from(SourceForm(request.POST, network=network))))
         elif action in Photo.Overlapping.values:
@@ -114,15 +137,30 @@ def _act(request: HttpRequest, network: Network, survey: Survey | None, listed: 
             count = photos.count()
             deletion.delete_photos(photos)
             messages.success(request, ngettext("%d photo deleted.", "%d photos deleted.", count) % count)
-        elif action == "unfile":
+        elif action in ("unfile", "unfile-strays"):
             require_to_refile(request, photos)
-            editing.move(photos, None, None)
-            return redirect("tray", network.pk)
+            count = editing.move(photos, None, None)
+            if action == "unfile":
+                return redirect("tray", network.pk)
+            messages.success(request, ngettext("%d photo is now unfiled.", "%d photos are now unfiled.", count) % count)
         elif survey:
             _set_section(request, survey, photos)
         else:
             return _file(request, network, photos)
     return redirect(request.get_full_path())
+
+
+def _meant(request: HttpRequest, action: str, survey: Survey | None, listed: PhotoFilter) -> QuerySet[Photo]:
+    """The ticked photos, unless the action names its own."""
+    every: QuerySet[Photo] = listed.queryset
+    if action == "unfile-strays":
+        return placing.strays(survey) if survey else every.none()
+    if action in ("scale-rest", "altitude-rest"):
+        return every.filter(FLOWN if action == "altitude-rest" else Q(mm_per_px=None))
+    if action == "run" and not request.POST.keys() & SelectionForm.base_fields.keys():
+        return every
+    ticked: QuerySet[Photo] = cleaned(SelectionForm(request.POST, listed=listed.qs))["photos"]
+    return ticked
 
 
 def _scale(request: HttpRequest, photos: QuerySet[Photo]) -> None:

@@ -14,6 +14,7 @@ from inspection.condition.indices import Rating
 from inspection.editing import signing
 from inspection.models import Condition, Defect, Role
 from inspection.views.pages import cleaned, errors_as_messages, page
+from inspection.wording.conditions import terms
 
 PER_PAGE = 48
 DENSITIES = (0.1, 0.2, 0.5, 1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 70, 100)
@@ -40,6 +41,7 @@ def worksheet(request: HttpRequest, pk: int) -> HttpResponse:
         "worksheet.html",
         condition.network,
         condition=condition,
+        terms=terms([condition]),
         photos=Paginator(listed, PER_PAGE).get_page(request.GET.get("page")),
         defects=Defect.objects.filter(photo__in=photos, ended=None).select_related("photo").order_by("-urgent")[:100],
         **_steps(condition, request.GET.get("unit")),

@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -16,6 +17,38 @@ INDEX_NAMES = {
 
 def index_name(condition: Condition) -> str:
     return str(INDEX_NAMES.get(condition.scheme.index, "")) if condition.scheme else ""
+
+
+def is_by_mean_width(record: Condition | Photo) -> bool:
+    """Pavement standards grade a crack by its mean width, so it is wider than that in places."""
+    return bool(record.scheme and record.scheme.standard.width == "mean")
+
+
+def width_name(condition: Condition) -> str:
+    return _("Largest mean width") if is_by_mean_width(condition) else _("Widest crack")
+
+
+def widest(condition: Condition) -> str:
+    width = units.width().show(condition.widest_mm, digits=2)
+    return _("%(width)s on average") % {"width": width} if is_by_mean_width(condition) else width
+
+
+def is_glimpse(condition: Condition) -> bool:
+    """Whether its index rests on less than the standard's sample unit may be, which is 60% of the usual size."""
+    if condition.index is None or not condition.scheme:
+        return False
+    return condition.seen_m2 < 0.6 * min(condition.scheme.standard.sample_unit_m2, condition.extent_m2)
+
+
+def terms(conditions: Iterable[Condition]) -> str:
+    """What the grades and figures of these rows mean."""
+    graded, said = [each for each in conditions if each.is_graded], []
+    if any(each.index is not None for each in graded):
+        said.append(_("PCI is the pavement condition index, from 0 (failed) to 100 (sound)."))
+        said.append(_("A range in brackets is its error band."))
+    if any(each.scheme and each.scheme.standard.element_states for each in graded):
+        said.append(_("CS1 to CS4 are the condition states good, fair, poor and severe."))
+    return " ".join(said)
 
 
 def grade_label(grade: str, band: str, gap: str) -> str:
@@ -56,12 +89,19 @@ def review_reason(photo: Photo) -> str:
     reasons = []
     if count := len(photo.disputes.get("missed", ())):
         missed = ngettext(
-            "vgg16 sees %d crack that was not traced.", "vgg16 sees %d cracks that were not traced.", count
+            "A second opinion sees %d crack that was not traced, in a pink box.",
+            "A second opinion sees %d cracks that were not traced, in pink boxes.",
+            count,
         )
         reasons.append(missed % count)
     if count := len(photo.disputes.get("doubted", ())):
         reasons.append(
-            ngettext("vgg16 does not see %d traced crack.", "vgg16 does not see %d traced cracks.", count) % count
+            ngettext(
+                "A second opinion does not see %d traced crack.",
+                "A second opinion does not see %d traced cracks.",
+                count,
+            )
+            % count
         )
     if photo.to_check:
         reasons.append(to_check(photo.to_check))

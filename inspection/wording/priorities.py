@@ -14,7 +14,7 @@ from inspection.condition.treatments import Subject, Work
 from inspection.models import Condition, Kind, WorkOrder
 from inspection.models.treatments import Basis
 from inspection.wording import money
-from inspection.wording.conditions import quantity, to_check
+from inspection.wording.conditions import quantity, to_check, widest
 
 TIERS = {
     Tier.SAFETY: gettext_lazy("Safety"),
@@ -48,7 +48,7 @@ def reason(condition: Condition) -> str:
     if priority.hazard and priority.is_reviewed:
         sentences.append(_("It has been reviewed, and awaits a repair other than sealing."))
     if priority.hazard == Hazard.LOOSE and condition.widest_mm:
-        sentences.append(_("The widest is %(width)s.") % {"width": units.width().show(condition.widest_mm, digits=2)})
+        sentences.append(_("The widest is %(width)s.") % {"width": widest(condition)})
     sentences.append(_outlook(measured, priority))
     if measured.worst_rank and priority.hazard != Hazard.URGENT and (rating := measured.rating):
         sentences += _cracking(measured, rating)
@@ -156,7 +156,7 @@ def _worst_cracks(condition: Condition, rating: Rating) -> str:
     figures = {
         "length": units.span(1000 * sum(line.booking["length_m"] for line in worst)),
         "level": _(worst[0].level.name),
-        "width": units.width().show(condition.widest_mm, digits=2),
+        "width": widest(condition),
     }
     if worst[0].rule.level_for(condition.widest_mm).rank < condition.worst_rank:
         return _("%(length)s of cracking is %(level)s by its spacing or as judged; the widest is %(width)s.") % figures

@@ -20,7 +20,7 @@ INKS = ("#1b2533", "#0f8b8d", "#8a5cc2", "#b5651d", "#6b8e23", "#c2549d")  # non
 def drawings(data: dict[str, Any]) -> list[Drawing]:
     titles = {
         "index": _("%(name)s, with its error band") % {"name": data["index_name"]},
-        "widest": f"{_('Widest crack')} ({data['widest']['unit']})",
+        "widest": f"{data['width_name']} ({data['widest']['unit']})",
     }
     found = [_lines(title, data[name]) for name, title in titles.items() if data[name]["series"]]
     return found + ([_bars(data["cracking"])] if data["cracking"]["series"] else [])

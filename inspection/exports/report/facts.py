@@ -6,6 +6,7 @@ from typing import Self
 
 from django.db.models import Q, QuerySet
 
+from inspection.editing.placing import strays
 from inspection.grading.regions import key_of
 from inspection.growth import listing
 from inspection.lists.history import Visit
@@ -84,4 +85,6 @@ def facts_key(survey: Survey) -> str:
         list(defects_of(survey).values_list("pk")),
         list(works_of(survey).filter(done_on__lte=survey.date).values_list("pk", "done_on")),
         growth and (growth.counts, growth.apart, growth.has_failed),
+        *survey.asset.ratings.order_by("pk").values_list("series", "day", "value"),
+        *strays(survey).values_list("pk"),
     )

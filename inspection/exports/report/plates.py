@@ -24,7 +24,7 @@ from inspection.exports.report.facts import WORST_FIRST, Facts
 from inspection.grading.cracks import graded_cracks
 from inspection.grading.photos import SKETCH_CRACKS
 from inspection.models import Photo
-from inspection.wording.conditions import photo_label
+from inspection.wording.conditions import is_by_mean_width, photo_label
 from inspection.wording.figures import distance, percent, scale, width
 from inspection.wording.severity import rule_fired
 
@@ -58,7 +58,6 @@ def _introduction(facts: Facts) -> str:
         _("Lines mark the cracks that count in a photo, in the colour of their severity; violet ones have no severity.")
     )
     said.append(_("A photo has a scale bar only if it has a scale and was taken square-on."))
-    said.append(_("“Widest” is the largest width that the standard grades by: a crack may be wider at one spot."))
     return " ".join(said)
 
 
@@ -86,10 +85,14 @@ def _cracking(photo: Photo) -> list[str]:
         _(photo.worst_level) if photo.urgent and photo.worst_rank else "",
         ngettext("%d crack", "%d cracks", count) % count if count else "",
         _("%(drawn)d drawn") % {"drawn": SKETCH_CRACKS} if count > SKETCH_CRACKS else "",
-        _("widest %(width)s") % {"width": width(photo.widest_mm)} if photo.widest_mm else "",
+        _widest(photo) % {"width": width(photo.widest_mm)} if photo.widest_mm else "",
         _("length %(length)s") % {"length": distance(photo.booked_length_m)} if photo.booked_length_m else "",
         photo.get_gap_display() if photo.worst_rank or photo.urgent else "",
     ]
+
+
+def _widest(photo: Photo) -> str:
+    return _("mean width up to %(width)s") if is_by_mean_width(photo) else _("widest %(width)s")
 
 
 def _scale(photo: Photo) -> str:

@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from inspection.condition.priorities import Hazard
+from inspection.editing import placing
 from inspection.exports.report.blocks import (
     Block,
     Bullets,
@@ -23,10 +24,11 @@ from inspection.exports.report.blocks import (
 )
 from inspection.exports.report.facts import Facts, defects_of
 from inspection.models import Band, Condition, Gap
-from inspection.wording import conditions, priorities
+from inspection.wording import conditions, priorities, ratings
 from inspection.wording.figures import NONE, area, distance, percent, rough_width
 
 MOST_DEFECTS = 100
+MOST_EARLIER_RATINGS = 5
 
 
 def blocks(facts: Facts) -> list[Block]:
@@ -36,8 +38,10 @@ def blocks(facts: Facts) -> list[Block]:
         Paragraph(_findings(facts)),
         *(_hazard(condition, hazard) for condition in facts.conditions if (hazard := condition.hazard)),
         *([_sections(facts)] if facts.conditions or facts.sections else []),
+        *([Paragraph(terms, is_small=True)] if (terms := conditions.terms(facts.conditions)) else []),
         *_gaps(facts),
         *_defects(facts),
+        *_ratings(facts),
         *([Heading(_("Notes on the survey"), 2), *(Paragraph(own(line)) for line in notes if line)] if notes else []),
     ]
 
@@ -47,8 +51,12 @@ def grade(condition: Condition) -> Line:
 
 
 def banded_index(condition: Condition) -> str:
-    low, index, high = (floatformat(each, 0) for each in condition.index_range)
-    return "" if condition.index is None else f"{index} ({low}–{high})"
+    return "" if condition.index is None else _banded(condition.index_range)
+
+
+def _banded(index_range: tuple[float, ...]) -> str:
+    low, index, high = (floatformat(each, 0) for each in index_range)
+    return f"{index} ({low}–{high})"
 
 
 def photo_count(count: int) -> str:
@@ -68,6 +76,9 @@ def _findings(facts: Facts) -> str:
         said.append(_("The worst grade is “%(grade)s”, in %(section)s.") % names)
         if worst.index is not None:
             said.append(_("Its %(name)s is %(index)s.") % {**names, "index": banded_index(worst)})
+        if mean := visit.mean_index:
+            weighted = _("Over %(count)d sections, weighted by area, the mean index is %(index)s.")
+            said.append(weighted % {"count": mean.count, "index": _banded(mean.range)})
         if count := len(facts.unseen) + sum(bool(each.section_id and not each.is_graded) for each in facts.conditions):
             ungraded = ngettext(
                 "%d section has no grade, and may be worse.", "%d sections have no grade, and may be worse.", count
@@ -91,7 +102,7 @@ def _hazard(condition: Condition, hazard: Hazard) -> Block:
             _("Its worst crack is %(level)s.") % {"level": _(condition.scheme.level_names[condition.worst_rank])}
         )
     if hazard != Hazard.URGENT and condition.widest_mm:
-        said.append(_("The widest is %(width)s.") % {"width": rough_width(condition.widest_mm)})
+        said.append(_("The widest is %(width)s.") % {"width": conditions.widest(condition)})
     return Callout(" ".join([*said, str(priorities.HAZARDS[hazard])]))
 
 
@@ -103,7 +114,9 @@ def _sections(facts: Facts) -> Table:
         rows.append([name, *(_cells(found) if found else [tagged(_("Not seen"), Band.UNKNOWN), NONE, NONE, NONE])])
     if loose := facts.by_section.get(None):
         rows.append([strong(str(loose)), *_cells(loose)])
-    return Table([(_("Section"), 5), (_("Grade"), 6), (_("Figure"), 4.5), (_("Seen"), -3), (_("Photos"), -2)], rows)
+    return Table(
+        [(_("Section"), 5), (_("Grade"), 6), (_("Index or width"), 4.5), (_("Seen"), -3), (_("Photos"), -2)], rows
+    )
 
 
 def _cells(condition: Condition) -> list[Cell]:
@@ -111,7 +124,7 @@ def _cells(condition: Condition) -> list[Cell]:
     if condition.index is not None:
         figure = [strong(banded_index(condition)), small(conditions.index_name(condition))]
     elif condition.widest_mm:
-        figure = [strong(rough_width(condition.widest_mm)), small(_("Widest crack"))]
+        figure = [strong(rough_width(condition.widest_mm)), small(conditions.width_name(condition))]
     share = _("%(share)s of it") % {"share": percent(condition.share_seen)} if condition.seen_m2 else ""
     standard = own(condition.scheme.standard.name) if condition.scheme else ""
     gap = condition.get_gap_display() if condition.is_graded else ""
@@ -130,6 +143,10 @@ def _gaps(facts: Facts) -> list[Block]:
         said.append(ngettext("%d section has no photo.", "%d sections have no photos.", count) % count)
     if facts.sections and (loose := facts.by_section.get(None)):
         said.append(f"{Gap.LOOSE.label}: {photo_count(loose.photo_count)}.")
+    if count := placing.strays(facts.survey).count():
+        said.append(_("Taken far from the asset, by the camera's position, but counted: %s.") % photo_count(count))
+    if names := [own(each) for each in facts.conditions if conditions.is_glimpse(each)]:
+        said.append(_("The index is a rough guide where less than a sample unit was seen: %s.") % joined(names, ", "))
     if facts.visit.seen_m2 and facts.visit.share_seen < 0.99:
         said.append(_("The surface between the photos was not seen. The figures hold for the area seen alone."))
     if count := sum(condition.to_check for condition in facts.conditions):
@@ -159,6 +176,25 @@ def _defects(facts: Facts) -> list[Block]:
     return [
         Heading(_("Other defects"), 2),
         Table([(_("Defect"), 4), (_("Quantity"), 2.5), (_("Note"), 7), (_("Where"), 5)], rows),
+        Paragraph(said, is_small=True),
+    ]
+
+
+def _ratings(facts: Facts) -> list[Block]:
+    rows: list[list[Cell]] = [
+        [
+            strong(latest.get_series_display()),
+            [ratings.rating(latest), *([tagged(_("Safety: 4 or less"), Band.POOR)] if latest.is_unsafe else [])],
+            joined([ratings.rating(each) for each in earlier[:MOST_EARLIER_RATINGS]]) or NONE,
+        ]
+        for latest, earlier in ratings.by_series(facts.survey.asset)
+    ]
+    if not rows:
+        return []
+    said = _("These are other people's ratings. They enter no grade, and are no part of what is signed off.")
+    return [
+        Heading(_("From the inventory"), 2),
+        Table([(_("Rating"), 4), (_("Latest"), 6), (_("Earlier"), 6)], rows),
         Paragraph(said, is_small=True),
     ]
 
