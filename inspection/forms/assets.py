@@ -56,7 +56,7 @@ class SectionForm(forms.ModelForm):
             "name": _("A stretch of pavement, or a bridge element such as “Span 2 girders”."),
             "start_m": _("Measured from the start of the asset."),
             "unit_length_m": _("Leave it empty for the standard's size."),
-            "slab_length_m": _("For concrete. Saving confirms the grid, which a PCI needs."),
+            "slab_length_m": _("For concrete: the distance between joints. Saving confirms the grid, which a PCI needs."),
         }
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -68,6 +68,7 @@ class SectionForm(forms.ModelForm):
             del self.fields[name]
         if scheme and scheme.by_slab and not section.slab_length_m:
             self.initial.update(slab_length_m=USUAL_SLAB_M, slab_width_m=usual_side_m(section.width_m))
+            self.fields["slab_length_m"].widget.attrs["autofocus"] = True
 
 
 class SurveyForm(forms.ModelForm):

@@ -104,4 +104,4 @@ def _section_form(request: HttpRequest, section: Section, **context: Any) -> Htt
 
     back = (survey or (section if section.pk else section.asset)).get_absolute_url()
     form = SectionForm(posted(request), instance=section)
-    return form_page(request, section.owner, form, save, back=back, **context)
+    return form_page(request, section.owner, form, save, template="paired_form.html", back=back, **context)

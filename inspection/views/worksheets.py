@@ -41,6 +41,7 @@ def worksheet(request: HttpRequest, pk: int) -> HttpResponse:
         "worksheet.html",
         condition.network,
         condition=condition,
+        unplaced=photos.filter(station_m=None, worst_rank__gt=0).exclude(seen_m2=0).count,
         terms=terms([condition]),
         photos=Paginator(listed, PER_PAGE).get_page(request.GET.get("page")),
         defects=Defect.objects.filter(photo__in=photos, ended=None).select_related("photo").order_by("-urgent")[:100],

@@ -84,6 +84,7 @@ def test_from_the_queue_to_a_signed_survey_and_its_revision(server, signed_in, o
     page.get_by_role("button", name="Sign off").click()
     expect(page.locator("#sign-off")).to_contain_text("with 2 of 2 photos reviewed")
     expect(page.locator("photo-drop")).to_have_count(0)
+    page.get_by_text("Correct this survey").click()
     page.get_by_label("Why it must be corrected").fill("A second gauge reading")
     page.get_by_role("button", name="Open a revision").click()
     expect(page.locator("#conditions")).to_contain_text("Provisional")

@@ -105,7 +105,7 @@ def test_it_knows_when_the_survey_has_changed(make, survey, viewer, change):
     assert asking.is_current(written(survey))
     change(make, Photo.objects.get())
     assert not asking.is_current(Report.objects.get())
-    assert "have changed since" in card(survey, viewer)
+    assert "has changed since" in card(survey, viewer)
 
 
 def test_only_the_latest_in_each_system_of_units_is_kept(make, survey):
