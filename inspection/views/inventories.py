@@ -36,6 +36,9 @@ def upload(request: HttpRequest, pk: int) -> HttpResponse:
 def detail(request: HttpRequest, pk: int) -> HttpResponse:
     inventory = find(request, Inventory, pk, Role.ENGINEER)
     show, summary = request.GET.get("show", ""), inventory.summary
+    lines = Paginator(uploads.lines_of(inventory, show), LINES_A_PAGE).get_page(request.GET.get("page"))
+    codes = [line.code for line in lines if line.code and inventory.imported_at]
+    assets = dict(inventory.network.assets.filter(code__in=codes).values_list("code", "pk"))
 
     def remap(form: MappingForm) -> Inventory:
         uploads.remap(inventory, form.options())
@@ -51,7 +54,8 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         summary=summary,
         show=show,
         views=[(key, label, summary[key]) for key, label in VIEWS],
-        lines=Paginator(uploads.lines_of(inventory, show), LINES_A_PAGE).get_page(request.GET.get("page")),
+        lines=lines,
+        rows=[(line, assets.get(line.code)) for line in lines],
     )
 
 

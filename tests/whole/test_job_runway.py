@@ -60,8 +60,8 @@ def test_a_runway_from_drone_photos_to_a_pci(signed_in):
     expect(page.locator("#units h2")).to_have_text(f"PCI (cracking only): {pci:.0f}")
     assert figure_in(page.locator("#quantities"), r"Medium\s*([\d.]+) m") == pytest.approx(length_m, rel=0.15)
 
-    page.route("**/lines.json", lambda route: held.append(route))
     held = []
+    page.route("**/lines.json", lambda route: held.append(route))
     click(page, "south.jpg")
     page.wait_for_function("() => document.querySelector('photo-viewer')?.hasPixels")
     page.keyboard.press("j")  # before the cracks have come
