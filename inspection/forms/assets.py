@@ -56,9 +56,7 @@ class SectionForm(forms.ModelForm):
             "name": _("A stretch of pavement, or a bridge element such as “Span 2 girders”."),
             "start_m": _("Measured from the start of the asset."),
             "unit_length_m": _("Leave it empty for the standard's size."),
-            "slab_length_m": _(
-                "For concrete: the distance between joints. Saving confirms the grid, which a PCI needs."
-            ),
+            "slab_length_m": _("Between the joints of concrete. Saving confirms the grid, which a PCI needs."),
         }
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:

@@ -69,9 +69,9 @@ def test_a_bridge_from_inventory_to_signed_report(server, page, on_photo):
     click(page, "1 Jun 2025")
 
     row = page.locator("#conditions tbody tr")
-    widest_mm = figure_in(row, r"([\d.]+) mm\s*Widest crack")
+    widest_mm = figure_in(row, r"([\d.]+)\smm\s*Widest crack")
     assert widest_mm == pytest.approx(DECK.mm_per_px * max(line.max_width_px for line in deck.cracks), rel=0.2)
-    assert figure_in(row, r"([\d.]+) m²") == pytest.approx(0.15 * 0.11, rel=0.03)
+    assert figure_in(row, r"([\d.]+)\sm²") == pytest.approx(0.15 * 0.11, rel=0.03)
     click(page, "Sign off")
     with page.expect_download() as download:
         page.get_by_role("link", name="Download the PDF").click(timeout=60_000)
@@ -87,7 +87,7 @@ def test_a_bridge_from_inventory_to_signed_report(server, page, on_photo):
         "NBI substructure 4 of 9, poor (Jul 2018)",
     ):
         assert said in text
-    assert figure_in(text, r"station ([\d.]+) m") == pytest.approx(15, abs=0.5)
+    assert figure_in(text, r"station ([\d.]+)\sm") == pytest.approx(15, abs=0.5)
 
     click(page, "Overview")
     expect(page.locator("#priorities")).to_contain_text("CS3 cracking seen")

@@ -1,5 +1,6 @@
 """A new user takes a runway from an inventory file and drone photos to a PCI, on rendered photos."""
 
+from collections import Counter
 from datetime import datetime
 
 import pytest
@@ -17,22 +18,25 @@ he_longitude_deg
 """
 MM_PER_PX, SIZE = 2, (1200, 900)
 SEEN_M2 = SIZE[0] * SIZE[1] * (MM_PER_PX / 1000) ** 2
-LINEAR_CRACKING, MEDIUM = 48, 2
+LINEAR_CRACKING, LOW, MEDIUM, LOW_TO_MM = 48, 1, 2, 6
 
 
 def flown(name, distress, seed, latitude):
-    """Straight down from 3 m, heading north. Also the true length of its cracks in metres."""
+    """Straight down from 3 m, heading north. Also its true metres of cracking by severity."""
     shot = render_site(Site("runway_asphalt", distress, seed, *SIZE, MM_PER_PX, 14), age=0.6, visit=1)
     camera = {"focal_px": 3000 / MM_PER_PX, "altitude_m": 3, "tilt_deg": 0, "heading_deg": 0}
     jpeg = to_jpeg(shot.image, taken_at=datetime(2025, 6, 1, 10), position=(latitude, -100), **camera)
-    return file(name, jpeg), sum(line.length_px for line in shot.cracks) * MM_PER_PX / 1000
+    lengths_m = Counter()
+    for line in shot.cracks:
+        lengths_m[MEDIUM if line.mean_width_px * MM_PER_PX > LOW_TO_MM else LOW] += line.length_px * MM_PER_PX / 1000
+    return file(name, jpeg), lengths_m
 
 
 def test_a_runway_from_drone_photos_to_a_pci(signed_in):
     page = signed_in
     import_assets(page, RUNWAYS, count=1, then_open="XMPL 36/18")
     open_survey(page)
-    cracked, length_m = flown("south.jpg", "transverse", 1, 40.001)
+    cracked, lengths_m = flown("south.jpg", "transverse", 1, 40.001)
     sound, elsewhere = flown("middle.jpg", "none", 2, 40.0045)[0], flown("elsewhere.jpg", "none", 3, 41)[0]
     page.get_by_label("Choose photos").set_input_files([cracked, sound, elsewhere])
     expect(page.locator("#steps")).to_contain_text("3 of 3 analysed")
@@ -46,11 +50,13 @@ def test_a_runway_from_drone_photos_to_a_pci(signed_in):
         return page.locator("#conditions tr", has_text=name)
 
     index = r"(\d+) \(\d+–\d+\)"
-    density = 30.48 * length_m / SEEN_M2
-    by_hand = pci_from_deducts([curves.deduct("airfield_ac", LINEAR_CRACKING, MEDIUM, density)], family="airfield_ac")
+    deducts = [
+        curves.deduct("airfield_ac", LINEAR_CRACKING, rank, 30.48 * m / SEEN_M2) for rank, m in lengths_m.items()
+    ]
+    by_hand = pci_from_deducts(deducts, family="airfield_ac")
     pci = figure_in(row("36 end"), index)
     assert pci == pytest.approx(by_hand, abs=4)
-    assert figure_in(row("36 end"), r"([\d.]+) m²") == pytest.approx(SEEN_M2, rel=0.01)
+    assert figure_in(row("36 end"), r"([\d.]+)\sm²") == pytest.approx(SEEN_M2, rel=0.01)
     assert figure_in(row("Middle third"), index) == 100
     assert figure_in(row("2 of 3 sections"), index) == pytest.approx((pci + 100) / 2, abs=1)
     expect(row("36 end")).to_contain_text("Less than a sample unit was seen")
@@ -58,7 +64,7 @@ def test_a_runway_from_drone_photos_to_a_pci(signed_in):
 
     row("36 end").get_by_role("link", name="Worksheet").click()
     expect(page.locator("#units h2")).to_have_text(f"PCI (cracking only): {pci:.0f}")
-    assert figure_in(page.locator("#quantities"), r"Medium\s*([\d.]+) m") == pytest.approx(length_m, rel=0.15)
+    assert figure_in(page.locator("#quantities"), r"Medium\s*([\d.]+)\sm") == pytest.approx(lengths_m[MEDIUM], rel=0.15)
 
     held = []
     page.route("**/lines.json", lambda route: held.append(route))
