@@ -35,6 +35,7 @@ def typed(mm_per_px: float | None) -> Fields:
         "scale_source": Source.TYPED if mm_per_px else "",
         "scale_uncertainty": TYPED_UNCERTAINTY if mm_per_px else 0,
         "scale_points": None,
+        "scale_pose": None,
         "spacing_m": None,
         "lane_m": None,
     }
@@ -85,7 +86,8 @@ def from_camera(photo: Photo, distance_m: float | None, tilt_deg: float | None, 
     if not height_m:
         raise ValidationError(_("%(name)s records no altitude. Type the distance.") % {"name": photo})
     source, doubt = (Source.CAMERA, 0.03) if distance_m else (Source.ALTITUDE, ALTITUDE_UNCERTAINTY)
-    return _mapped(photo, source, lambda: sources.from_camera(focal_px, photo.size_px, 1000 * height_m, tilt, doubt))
+    fields = _mapped(photo, source, lambda: sources.from_camera(focal_px, photo.size_px, 1000 * height_m, tilt, doubt))
+    return fields | {"scale_pose": {"distance_m": height_m, "tilt_deg": tilt, "focal_mm": focal_mm}}
 
 
 def from_altitude(photo: Photo) -> Fields:

@@ -6,7 +6,7 @@ from typing import Any
 import django_filters as filters
 from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
@@ -15,6 +15,7 @@ from inspection.access import find, require
 from inspection.exports import receipts
 from inspection.forms.batches import AnswerForm
 from inspection.intake.batches import opening, steering
+from inspection.lists.filters import AssetFilter
 from inspection.models import Network, Role, Survey
 from inspection.models.batches import MOST_FILES, Batch, BatchFile
 from inspection.views.pages import errors_as_messages, page, posted
@@ -36,9 +37,7 @@ def listing(request: HttpRequest, pk: int) -> HttpResponse:
     counts = counted.values_list("batch", "outcome").annotate(Count("pk"))
     for batch in shown:
         batch.counts = {outcome: count for batch_id, outcome, count in counts if batch_id == batch.pk}
-    assets = network.assets.filter(Q(name__icontains=search) | Q(code__icontains=search)).only(
-        "name", "code", "network"
-    )
+    assets = AssetFilter({"q": search}, network.assets.all()).qs.only("name", "code", "network")
     context = {"assets": assets[:ASSETS_LISTED], "has_more": assets[ASSETS_LISTED:].exists(), "search": search}
     context["asset"] = _chosen(network.assets.all(), request.GET.get("asset", ""))
     context["survey"] = _chosen(Survey.objects.filter(asset__network=network), request.GET.get("survey", ""))

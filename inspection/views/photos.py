@@ -91,13 +91,19 @@ def _forms(photo: Photo, selection: list[GradedCrack]) -> dict[str, Any]:
         "scale": ScaleForm(initial={"mm_per_px": typed}, auto_id=of_photo),
         "points": TwoPointForm(auto_id="%s-two"),
         "corners": CornersForm(auto_id="%s-four"),
-        "camera": CameraForm(initial={"tilt_deg": photo.tilt_deg}, auto_id=of_photo),
+        "camera": CameraForm(initial=_typed_pose(photo), auto_id=of_photo),
         "source": SourceForm(network=photo.network),
         "rig": RigForm(auto_id="%s-rig"),
         "placement": photo_actions.placement_form(photo),
         "judgement": JudgementForm(scheme=photo.scheme, initial=said, auto_id=of_cracks),
         "defect": DefectForm(auto_id=of_photo),
     }
+
+
+def _typed_pose(photo: Photo) -> dict[str, Any]:
+    """An altitude is not offered as a distance: saved again, it would pass for a measured one."""
+    pose: dict[str, Any] = photo.scale_pose or {"tilt_deg": photo.tilt_deg}
+    return pose | {"distance_m": None} if photo.scale_source == Photo.ScaleSource.ALTITUDE else pose
 
 
 def _same_spot(photo: Photo) -> list[Photo]:

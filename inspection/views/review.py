@@ -13,10 +13,11 @@ from django.views.decorators.http import require_POST
 from inspection.access import find, user_of
 from inspection.editing import signing
 from inspection.exports.report import asking
+from inspection.exports.report.facts import defects_of
 from inspection.forms.review import RevisionForm
 from inspection.grading import queue
 from inspection.lists.filters import QueueFilter
-from inspection.models import Defect, Gap, Network, Role, Survey
+from inspection.models import Gap, Network, Role, Survey
 from inspection.views.pages import cleaned, errors_as_messages, page
 
 PER_PAGE = 30
@@ -44,9 +45,7 @@ def context(survey: Survey) -> dict[str, Any]:
         "figures_key": signing.figures_key(survey),
         "revisions": list(survey.revisions.select_related("opened_by", "signed_by")),
         "revision_form": RevisionForm(),
-        "defects": Defect.objects.filter(photo__survey=survey, ended=None)
-        .select_related("photo")
-        .order_by("-urgent")[:100],
+        "defects": defects_of(survey).select_related("photo")[:100],
     }
 
 

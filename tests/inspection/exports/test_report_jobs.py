@@ -4,7 +4,6 @@ import io
 
 import pytest
 from django.core.files.storage import default_storage
-from django.template.loader import render_to_string
 from django.urls import reverse
 from pypdf import PdfReader
 
@@ -40,7 +39,7 @@ def written(survey, units="metric"):
 
 
 def card(survey, client):
-    return render_to_string("parts/report.html", {"survey": survey, "user": client.user, "csrf_token": "x"})
+    return client.get(survey.get_absolute_url()).text.partition('id="report"')[2].partition("</section>")[0]
 
 
 def test_a_viewer_asks_with_one_click_and_gets_the_pdf(survey, viewer):

@@ -54,6 +54,15 @@ def test_the_altitude_scales_only_unscaled_photos_that_record_one(make, crew):
     assert [photo.mm_per_px for photo in survey.photos.all()] == [pytest.approx(2, rel=0.01), 5, None]
 
 
+def test_a_camera_scale_shows_what_was_typed_until_another_replaces_it(make, crew):
+    photo = make.photo(make.survey(), camera={"focal_px": 1500, "tilt_deg": 0})
+    crew.post(photo.get_absolute_url(), {"action": "camera", "step": 0, "distance_m": 2.5, "tilt_deg": 20})
+    assert "(from 2.5 m, tilt 20°)" in said(crew, photo)
+    assert crew.get(photo.get_absolute_url()).context["forms"]["camera"]["tilt_deg"].value() == 20
+    crew.post(photo.survey.get_absolute_url(), {"action": "scale", "photos": photo.pk, "mm_per_px": 1})
+    assert "tilt 20°" not in said(crew, photo)
+
+
 def test_photos_with_no_section_do_not_make_the_asset_larger(make):
     survey = make.survey(make.asset(length_m=1000, width_m=10))
     for section in (*survey.asset.sections.all(), None):
