@@ -24,7 +24,7 @@ PARTS = (
             "assumptions": _("Costs and curves"),
         },
     ),
-    (_("Photos"), {"field": _("Take photos"), "batches": _("Folders and ZIPs"), "tray": _("Unfiled")}),
+    (_("Photos"), {"tray": _("Unfiled"), "batches": _("Folders and ZIPs"), "field": _("Take photos")}),
     (_("Models"), {"models": _("Models"), "schedules": _("Schedules")}),
 )
 SETTINGS = {"network": _("People and settings"), "trail": _("Audit trail"), "deletions": _("Recently deleted")}

@@ -77,7 +77,6 @@ def test_a_runway_from_drone_photos_to_a_pci(signed_in):
     expect(page.locator("#placement")).to_contain_text("36 end, 111 m, from the camera's position")
 
     click(page, "Photos")
-    page.get_by_role("link", name="Unfiled").first.click()
     page.get_by_label("Select all 1").check()
     page.get_by_label("Asset", exact=True).select_option(label="XMPL 36/18")
     click(page, "File")

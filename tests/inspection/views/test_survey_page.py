@@ -58,7 +58,7 @@ def test_a_camera_scale_shows_what_was_typed_until_another_replaces_it(make, cre
     photo = make.photo(make.survey(), camera={"focal_px": 1500, "tilt_deg": 0})
     crew.post(photo.get_absolute_url(), {"action": "camera", "step": 0, "distance_m": 2.5, "tilt_deg": 20})
     assert "(from 2.5 m, tilt 20°)" in said(crew, photo)
-    assert crew.get(photo.get_absolute_url()).context["forms"]["camera"]["tilt_deg"].value() == 20
+    assert crew.get(photo.get_absolute_url()).context["forms"]["camera"]["tilt_deg"].value() == "20"
     crew.post(photo.survey.get_absolute_url(), {"action": "scale", "photos": photo.pk, "mm_per_px": 1})
     assert "tilt 20°" not in said(crew, photo)
 
