@@ -1,7 +1,9 @@
 from playwright.sync_api import expect
 
+from tests.whole.walking import faults_on, pages_of, records_around
 
-def test_the_demo_loads_shows_growth_fits_a_phone_and_goes_again(server, signed_in):
+
+def test_the_demo_loads_shows_growth_has_no_faulty_page_and_goes_again(server, signed_in):
     page = signed_in
     page.get_by_role("button", name="Load the demo network").click()
     expect(page.locator(".demo-strip")).to_contain_text("made up")
@@ -35,32 +37,15 @@ def test_the_demo_loads_shows_growth_fits_a_phone_and_goes_again(server, signed_
     page.locator("#worse").get_by_role("link", name="Before and after").first.click()
     page.locator("#pairs .stretched-link").first.click()
     expect(page.locator("#changes")).to_contain_text("Grown")
-    slider = page.url
-    changes = page.get_by_role("link", name="Changes", exact=True).get_attribute("href")
+    photo = page.url.split("/")[-3]
     page.goto(network + "worse/")
     expect(page.locator("tbody")).to_contain_text("Demo Highway")
     expect(page.locator("tbody")).not_to_contain_text("Demo Mill Lane")
 
-    page.set_viewport_size({"width": 375, "height": 700})
-    lists = ("", "assets/", "priorities/", "unfiled/", "review/", "models/", "settings/", "assets/new/road/")
-    repairs = ("worse/", "history/", "work-orders/", "assumptions/", "plans/new/", "plans/?compare=1&compare=2")
-    for url in [
-        *(network + name for name in lists + repairs),
-        slider,
-        changes,
-        "/plans/1/",
-        f"/work-orders/{checked['id']}/",
-        f"/sections/{checked['section']}/",
-        f"/sections/{checked['section']}/work-orders/new/",
-        "/assets/6/",
-        "/surveys/24/",
-        "/photos/1/?crack=1",
-        "/conditions/1/",
-        "/photos/1/methods/",
-        "/account/",
-    ]:
-        assert page.goto(url, wait_until="load").ok
-        assert page.evaluate("document.documentElement.scrollWidth") <= 375, url
+    urls = list(pages_of(server, records_around(server, server.api("GET", f"photos/{photo}/"))))
+    assert {"/api/v1/docs/", "/operations/", f"/photos/{photo}/growth/"} < set(urls)
+    states = [f"{network}plans/?compare=1&compare=2", f"/work-orders/{checked['id']}/", f"/photos/{photo}/?crack=1"]
+    assert faults_on(page, [*urls, *states, "/search/?q=demo", "/networks/1/"]) == []
 
     page.goto(network)
     page.get_by_role("link", name="Remove the demo").click()
