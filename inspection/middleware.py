@@ -14,7 +14,6 @@ Handler = Callable[[HttpRequest], HttpResponse]
 
 # OpenSeadragon adds this one style element, which is allowed by its hash.
 VIEWER_STYLE = b"@media (hover: none) {    .openseadragon-canvas:focus {        outline: none !important;    }}"
-STYLED_INLINE = {"api-docs"}  # Swagger UI's page has a style element
 
 
 def content_security_policy(get_response: Handler) -> Handler:
@@ -23,14 +22,13 @@ def content_security_policy(get_response: Handler) -> Handler:
     viewer_style = f"'sha256-{b64encode(sha256(VIEWER_STYLE).digest()).decode()}'"
     policy = (
         f"default-src 'self'; img-src 'self' data: {tile_host}; "
-        "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+        "base-uri 'none'; form-action 'self'; frame-ancestors 'none'; "
+        f"style-src 'self' {viewer_style}"
     )
 
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
-        route = request.resolver_match and request.resolver_match.url_name
-        styles = "'unsafe-inline'" if route in STYLED_INLINE else viewer_style
-        response["Content-Security-Policy"] = f"{policy}; style-src 'self' {styles}"
+        response["Content-Security-Policy"] = policy
         return response
 
     return middleware

@@ -226,7 +226,7 @@ SPECTACULAR_SETTINGS = {
         "EdgesEnum": "inspection.models.Review.State",
     },
     "SWAGGER_UI_DIST": "SIDECAR",
-    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "SWAGGER_UI_SETTINGS": {"deepLinking": False},  # its links would sit inside buttons
 }
 
 LOGGING = {

@@ -33,7 +33,7 @@ class ChangePassword(SuccessMessageMixin, auth.PasswordChangeView):
 
     def render_to_response(self, context: dict[str, object], **kwargs: object) -> HttpResponse:
         return page(
-            self.request, "form.html", None, form=context["form"], title=context["title"], back=self.success_url
+            self.request, "password.html", None, form=context["form"], title=context["title"], back=self.success_url
         )
 
 

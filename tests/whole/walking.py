@@ -26,7 +26,17 @@ def records_around(server, photo):
     spare = server.api("POST", "assets/", json=network | {"kind": "road", "name": "Spare", "length_m": 9, "width_m": 3})
     server.session.delete(f"{server.url}/api/v1/assets/{spare['id']}/", headers=server._csrf()).raise_for_status()
 
-    listed = "batches inventories schedules reanalyses deletions plans work-orders treatments assumptions".split()
+    listed = [
+        "batches",
+        "inventories",
+        "schedules",
+        "reanalyses",
+        "deletions",
+        "plans",
+        "work-orders",
+        "treatments",
+        "assumptions",
+    ]
     ids = {noun: server.api("GET", f"{noun}/", params=network)["results"][0]["id"] for noun in listed}
     ids |= {f"{name}s": photo[name] for name in ("network", "survey", "section")} | {"photos": photo["id"]}
     ids["assets"] = server.api("GET", f"surveys/{photo['survey']}/")["asset"]
