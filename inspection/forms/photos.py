@@ -26,15 +26,21 @@ class PlacementForm(SectionChoiceForm):
     rotation_deg = NumberField(label=_("Turned clockwise (°)"), required=False, min_value=-360, max_value=360)
 
 
+class AssetField(forms.ModelChoiceField):
+    def label_from_instance(self, asset: Any) -> str:
+        """Inventories hold many assets of one name."""
+        return f"{asset.name} ({asset.code})" if asset.code else str(asset.name)
+
+
 class FilingForm(SectionChoiceForm):
-    asset = forms.ModelChoiceField(Asset.objects.none(), label=_("Asset"), empty_label=_("Choose an asset"))
+    asset = AssetField(Asset.objects.none(), label=_("Asset"), empty_label=_("Choose an asset"))
     day = forms.DateField(
         label=_("Date, if the camera gave none"), required=False, widget=DayInput, validators=[validate_day]
     )
 
     def __init__(self, *args: Any, network: Network, **kwargs: Any) -> None:
         super().__init__(*args, sections=Section.objects.none(), **kwargs)
-        self.fields["asset"].queryset = network.assets.only("name", "network")  # type: ignore[attr-defined]
+        self.fields["asset"].queryset = network.assets.only("name", "code", "network")  # type: ignore[attr-defined]
         if self.is_bound:
             self.fields["section"].queryset = Section.objects.filter(asset__network=network)  # type: ignore[attr-defined]
 

@@ -28,7 +28,7 @@ class JudgementForm(forms.Form):
         validators=Review._meta.get_field("gauge_width_mm").validators,
     )
     judged_rank = forms.TypedChoiceField(label=_("Severity"), coerce=int, empty_value=None, required=False)
-    distress = forms.ChoiceField(label=_("Booked as"), required=False)
+    distress = forms.ChoiceField(label=_("Counts as"), required=False)
     state = forms.ChoiceField(label=_("Edges"), choices=Review.State.choices, required=False)
 
     def __init__(self, *args: Any, scheme: Scheme | None, **kwargs: Any) -> None:

@@ -20,15 +20,18 @@ SHOWN = 3
 PER_PAGE = 50
 
 
+def unsigned(network: Network) -> QuerySet[Survey]:
+    has_photos = Exists(Condition.objects.filter(survey=OuterRef("pk")))
+    return Survey.objects.filter(has_photos, asset__network=network, is_signed=False).select_related("asset")
+
+
 def of(network: Network) -> dict[str, Any]:
     soon = timezone.localdate() + SOON
-    has_photos = Exists(Condition.objects.filter(survey=OuterRef("pk")))
-    unsigned = Survey.objects.filter(has_photos, asset__network=network, is_signed=False)
     lists: dict[str, QuerySet[Any]] = {
         "urgent": ranked(network.conditions.filter(tier=Tier.SAFETY)),
         "rated": rated_unsafe(network).defer("geometry"),
         "worse": got_worse(network),
-        "unsigned": unsigned.select_related("asset"),
+        "unsigned": unsigned(network),
         "inspections": network.assets.filter(due_on__lt=soon).order_by("due_on").defer("geometry"),
         "works": network.work_orders.filter(done_on=None, due_on__lt=soon).select_related("section__asset"),
     }

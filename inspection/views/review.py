@@ -4,6 +4,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
+from django.db.models import Exists, OuterRef
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
@@ -17,10 +18,12 @@ from inspection.exports.report.facts import defects_of
 from inspection.forms.review import RevisionForm
 from inspection.grading import queue
 from inspection.lists.filters import QueueFilter
-from inspection.models import Gap, Network, Role, Survey
+from inspection.models import Gap, Network, Photo, Role, Survey
+from inspection.views.answers import unsigned
 from inspection.views.pages import cleaned, errors_as_messages, page
 
 PER_PAGE = 30
+SURVEYS_SHOWN = 5
 
 
 def review_queue(request: HttpRequest, pk: int) -> HttpResponse:
@@ -29,7 +32,8 @@ def review_queue(request: HttpRequest, pk: int) -> HttpResponse:
     listed = QueueFilter(request.GET, waiting)
     rows = listed.qs.prefetch_related("survey__asset", "section").defer("cells", "covered", "footprint", "bookings")
     photos = Paginator(rows, PER_PAGE).get_page(request.GET.get("page"))
-    return page(request, "review_queue.html", network, filter=listed, photos=photos)
+    ready = unsigned(network).exclude(Exists(queue.waiting(Photo.objects.filter(survey=OuterRef("pk")))))
+    return page(request, "review_queue.html", network, filter=listed, photos=photos, ready=ready[:SURVEYS_SHOWN])
 
 
 def context(survey: Survey) -> dict[str, Any]:

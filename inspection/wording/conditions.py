@@ -110,7 +110,7 @@ def review_reason(photo: Photo) -> str:
     if photo.outline_needs_a_look:
         reasons.append(_("Check the road finder's outline."))
     if photo.worst_rank > 1 and not reasons:
-        reasons.append(_("A crack is %(level)s.") % {"level": _(photo.worst_level)})
+        reasons.append(_("Its worst crack is graded %(level)s.") % {"level": _(photo.worst_level)})
     return " ".join(reasons) or _("Nothing flagged.")
 
 

@@ -78,6 +78,6 @@ def test_a_runway_from_drone_photos_to_a_pci(signed_in):
 
     click(page, "Photos")
     page.get_by_label("Select all 1").check()
-    page.get_by_label("Asset", exact=True).select_option(label="XMPL 36/18")
+    page.get_by_label("Asset", exact=True).select_option(label="XMPL 36/18 (OA-1)")
     click(page, "File")
     expect(page.locator("#strays")).to_contain_text("elsewhere.jpg")

@@ -104,8 +104,14 @@ def test_concrete_without_a_pci_says_what_is_missing(make, engineer):
     assert "show less than half of most of the slabs" in said(engineer, survey.conditions.get())
 
 
-def test_signing_asks_for_the_report(make, engineer):
+def test_a_reviewed_survey_is_offered_for_signing_which_asks_for_the_report(make, engineer):
+    def offered():
+        return list(engineer.get(f"/networks/{make.network.pk}/review/").context["ready"])
+
     survey = make.survey()
-    make.edit(make.photo(survey, [12], mm_per_px=1), review.mark_reviewed)
+    photo = make.photo(survey, [12], mm_per_px=1)
+    assert offered() == []
+    make.edit(photo, review.mark_reviewed)
+    assert offered() == [survey]
     engineer.post(f"/surveys/{survey.pk}/sign-off/", {"action": "sign", "read": signing.figures_key(survey)})
-    assert survey.reports.get().state == "queued"
+    assert (survey.reports.get().state, offered()) == ("queued", [])
