@@ -130,6 +130,11 @@ def add_large_survey(network: Any, count: int) -> None:
     grading.mark_stale(survey.photos.all())
 
 
+def set_journal(mode: str) -> None:
+    if connection.vendor == "sqlite":
+        connection.cursor().execute(f"PRAGMA journal_mode={mode}").fetchall()
+
+
 def fill(assets: int) -> None:
     from inspection import grading
     from inspection.jobs import runner
@@ -138,7 +143,9 @@ def fill(assets: int) -> None:
     call_command("migrate", verbosity=0)
     network = load_patterns()
     add_manager(network)
+    set_journal("OFF")  # or else all of it would be written twice
     multiply(assets // len(SPOTS))
+    set_journal("WAL")
     started = time.perf_counter()
     scatter(network)
     grading.catch_up(seconds=3600)

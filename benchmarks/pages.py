@@ -53,11 +53,12 @@ def addresses() -> Iterator[str]:
     for around in map(records, (ordinary, largest.photos.latest("crack_count"))):
         for _name, pattern in routes():
             with suppress(KeyError):
-                if "downloads/" not in pattern:
+                if not re.search("downloads/|exports/|healthz", pattern):
                     yield address(pattern, around)
     network = ordinary.network.get_absolute_url()
     yield from (network + each for each in (*SEARCHES, f"places.json?on={largest.date}"))
     yield from (f"{url}?network={ordinary.network_id}" for name, url in routes() if name.endswith("-list"))
+    yield from (f"/search/?q={words}" for words in ("mill", "r1-7+west", "ö"))
 
 
 def variants(url: str, response: Any) -> Iterator[str]:

@@ -18,5 +18,7 @@ def routes(patterns: list[Any] | None = None, prefix: str = "/") -> Iterator[tup
 
 def address(pattern: str, records: Mapping[str, Any]) -> str:
     """`records` are by the noun that stands before an id. A missing one raises KeyError."""
+    if pattern == "/api/v1/changes/":
+        return f"{pattern}?survey={records['surveys'].pk}"
     pattern = re.sub(r"([\w-]+)/<(\w+:)?pk>", lambda found: f"{found[1]}/{records[found[1]].pk}", pattern)
     return re.sub("<.*?>", "0", pattern.replace("<kind>", "bridge"))

@@ -21,20 +21,21 @@ ROOT = Path(__file__).parents[1]
 sys.path.insert(0, str(ROOT))
 
 PIECE_PX = 100  # of the densely cracked photo
-TILE_PX = 2000  # five by five of them make 100 MP
+TILE_PX = 2000
 
 
 @dataclass(frozen=True)
 class Run:
     seconds: float
+    cpu_seconds: float
     peak_gb: float
     megapixels: float
     crack_px: float
 
 
-def detect(photos: Path) -> Run:
+def detect(photos: Path, *options: str) -> Run:
     with tempfile.TemporaryDirectory() as out:
-        command = [sys.executable, "-m", "detection", "detect", str(photos.resolve()), "--out", out]
+        command = [sys.executable, "-m", "detection", "detect", str(photos.resolve()), "--out", out, *options]
         start = time.perf_counter()
         _, status, usage = os.wait4(subprocess.Popen(command, cwd=ROOT, stdout=subprocess.DEVNULL).pid, 0)
         seconds = time.perf_counter() - start
@@ -43,6 +44,7 @@ def detect(photos: Path) -> Run:
         reports = [json.loads(path.read_text()) for path in Path(out).glob("*.json")]
     return Run(
         seconds,
+        cpu_seconds=usage.ru_utime + usage.ru_stime,
         peak_gb=usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9,
         megapixels=sum(report["width_px"] * report["height_px"] for report in reports) / 1e6,
         crack_px=sum(crack["length_px"] for report in reports for crack in report["cracks"]),
@@ -60,23 +62,25 @@ def compare_with_baseline(photos: Path, baseline: Path, rounds: int) -> None:
     print(f"Speed: {median(ratios):.1f} times the baseline (target 15)")
 
 
-def render_large_photos(clean: Path, dense: Path) -> None:
+def render_photos(folder: Path, megapixels: float) -> tuple[Path, Path]:
+    """A clean square photo and a densely cracked one."""
     import numpy as np
     from PIL import Image
 
     from detection.synthetic import Line, alligator_net, draw_cracks, surface
 
-    tile = surface("concrete", TILE_PX, TILE_PX)
-    Image.fromarray(np.tile(tile, (5, 5, 1))).save(clean, quality=90)
-    ways = alligator_net(np.random.default_rng(0), (0, 0, TILE_PX, TILE_PX), PIECE_PX)
-    draw_cracks(tile, [Line.of(way, 3) for way in ways])
-    Image.fromarray(np.tile(tile, (5, 5, 1))).save(dense, quality=90)
+    clean, side_px = surface("concrete", TILE_PX, TILE_PX), round(1000 * megapixels**0.5)
+    dense, ways = clean.copy(), alligator_net(np.random.default_rng(0), (0, 0, TILE_PX, TILE_PX), PIECE_PX)
+    draw_cracks(dense, [Line.of(way, 3) for way in ways])
+    paths, across = (folder / "clean.jpg", folder / "dense.jpg"), -(-side_px // TILE_PX)
+    for path, tile in zip(paths, (clean, dense), strict=True):
+        Image.fromarray(np.tile(tile, (across, across, 1))[:side_px, :side_px]).save(path, quality=90)
+    return paths
 
 
 def compare_dense_with_clean(rounds: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        photos = Path(folder, "clean.jpg"), Path(folder, "dense.jpg")
-        render_large_photos(*photos)
+        photos = render_photos(Path(folder), 100)
         clean, dense = zip(*([detect(photo) for photo in photos] for _ in range(rounds)), strict=True)
     seconds = [median(run.seconds for run in runs) for runs in (clean, dense)]
     for name, runs, took in zip(("clean", "dense"), (clean, dense), seconds, strict=True):

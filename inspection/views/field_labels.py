@@ -31,8 +31,10 @@ def sheet(request: HttpRequest, pk: int) -> HttpResponse:
 def _show(request: HttpRequest, network: Network, assets: Iterable[Asset], **context: object) -> HttpResponse:
     site = settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")
     link = site + reverse("field", args=[network.pk])
+    mask = segno.make_qr(f"{link}?asset=1", error="q").mask  # any is valid, and choosing one takes most of the time
     codes = [
-        (asset, segno.make_qr(f"{link}?asset={asset.pk}", error="q").svg_data_uri(omitsize=True)) for asset in assets
+        (asset, segno.make_qr(f"{link}?asset={asset.pk}", error="q", mask=mask).svg_data_uri(omitsize=True))
+        for asset in assets
     ]
     is_local = any(f"//{host}" in site for host in ("localhost", "127.0.0.1", "[::1]"))
     return page(request, "field_labels.html", network, labels=codes, site=site, is_local=is_local, **context)

@@ -2,8 +2,11 @@
 
 from typing import Any
 
+import msgspec
 from django.core.files.storage import default_storage
-from django.http import FileResponse, Http404, HttpRequest, HttpResponse, JsonResponse
+from django.db.models import TextField
+from django.db.models.functions import Cast
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.views.decorators.cache import cache_control
 
 from detection.surface.sheet import card_svg
@@ -53,9 +56,9 @@ def scale_card(request: HttpRequest) -> HttpResponse:
 
 
 @in_own_browser
-def lines(request: HttpRequest, pk: int) -> JsonResponse:
+def lines(request: HttpRequest, pk: int) -> HttpResponse:
     """One run's centre lines in the order of their numbers, and the outlines of its nets."""
     analysis = find(request, Analysis, pk)
-    cracks = list(analysis.cracks.values_list("points", flat=True))
-    found = {"cracks": cracks, "nets": [net["outline"] for net in analysis.nets]}
-    return JsonResponse(found, json_dumps_params={"separators": (",", ":")})
+    cracks = map(msgspec.Raw, analysis.cracks.values_list(Cast("points", TextField()), flat=True))
+    found = {"cracks": list(cracks), "nets": [net["outline"] for net in analysis.nets]}
+    return HttpResponse(msgspec.json.encode(found), content_type="application/json")

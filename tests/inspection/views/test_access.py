@@ -1,5 +1,7 @@
 """Walks the URL table, so that a new route cannot be left out."""
 
+import re
+
 import pytest
 from django.urls import reverse
 
@@ -49,6 +51,19 @@ ONLY_POSTED_BY = by_name(
 @pytest.fixture
 def urls(records):
     return {name: (address(route, records), "pk>" in route) for name, route in routes() if name not in OPEN}
+
+
+def test_every_list_of_records_is_narrowed_by_network(make, theirs, urls, admin_client):
+    narrowed = 0
+    for name, (url, _) in urls.items():
+        if name.endswith("-list") and not re.search("networks|standards|accounts|operations|failed-jobs|tokens", name):
+            whole, ours, others = (
+                admin_client.get(f"{url}{'&' if '?' in url else '?'}network={pk}").json()["count"]
+                for pk in ("", make.network.pk, theirs.network.pk)
+            )
+            assert ours + others <= whole, url
+            narrowed += ours > others
+    assert narrowed > 20
 
 
 def test_a_stranger_is_sent_to_sign_in_or_refused_everywhere(client, urls):
