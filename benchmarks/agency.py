@@ -27,7 +27,11 @@ from benchmarks.server import PASSWORD, USERNAME, Server
 
 SPOTS = {"DEMO-B1": 1, "DEMO-B2": 0, "DEMO-RW1": 0, "DEMO-R1": 2, "DEMO-R3": 0}  # which one of each asset's
 YEARS, CROWDED = 10, 5000
-NUMBERED = {"asset.code": "{} || '-' || n", "asset.name": "{} || ' ' || n", "photo.sha256": "n || '-' || substr({}, 9)"}
+NUMBERED = {  # what must differ between the copies, by their new id
+    "asset.code": "{column} || '-' || {id}",
+    "asset.name": "{column} || ' ' || {id}",
+    "photo.sha256": "{id} || substr({column}, 10, 50)",
+}
 
 
 def set_up(server: Server) -> None:
@@ -86,7 +90,8 @@ def multiply(times: int) -> None:
     def copied(field: Any) -> str:
         if stride := strides.get(field.model if field.primary_key else field.related_model):
             return f"{quoted(field.column)} + n * {stride}"
-        return NUMBERED.get(f"{field.model._meta.model_name}.{field.name}", "{}").format(quoted(field.column))
+        numbered = NUMBERED.get(f"{field.model._meta.model_name}.{field.name}", "{column}")
+        return numbered.format(column=quoted(field.column), id=f"(id + n * {strides[field.model]})")
 
     numbers = f"WITH RECURSIVE copies(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM copies WHERE n + 1 < {times})"
     with transaction.atomic(), connection.cursor() as cursor:

@@ -44,21 +44,25 @@ def _has_rows(viewset: Any) -> bool:
     return getattr(viewset, "queryset", None) is not None
 
 
-def addresses() -> Iterator[str]:
-    """Downloads are left to benchmarks.exports."""
+def photos_to_try() -> list[Any]:
     from inspection.models import Photo, Survey
 
     largest = Survey.objects.annotate(size=Count("photos")).latest("size")
-    ordinary = Photo.objects.exclude(survey=largest).filter(crack_count__gt=0, comparison__growing__gt=0).latest("pk")
-    for around in map(records, (ordinary, largest.photos.latest("crack_count"))):
+    ordinary = Photo.objects.exclude(survey=largest).filter(comparison__growing__gt=0).latest("pk")
+    return [ordinary, largest.photos.latest("crack_count")]
+
+
+def addresses(photos: list[Any]) -> Iterator[str]:
+    """Downloads are left to benchmarks.exports."""
+    for around in map(records, photos):
         for _name, pattern in routes():
             with suppress(KeyError):
                 if not re.search("downloads/|exports/|healthz", pattern):
                     yield address(pattern, around)
-    network = ordinary.network.get_absolute_url()
-    yield from (network + each for each in (*SEARCHES, f"places.json?on={largest.date}"))
-    yield from (f"{url}?network={ordinary.network_id}" for name, url in routes() if name.endswith("-list"))
-    yield from (f"/search/?q={words}" for words in ("mill", "r1-7+west", "ö"))
+    network = photos[0].network
+    yield from (network.get_absolute_url() + each for each in (*SEARCHES, f"places.json?on={photos[0].taken_on}"))
+    yield from (f"{url}?network={network.pk}" for name, url in routes() if name.endswith("-list"))
+    yield from (f"/search/{part}?q={words}" for words in ("mill", "r1-7+west", "ö") for part in ("", "suggestions/"))
 
 
 def variants(url: str, response: Any) -> Iterator[str]:
@@ -72,11 +76,11 @@ def variants(url: str, response: Any) -> Iterator[str]:
         yield f"{url}?page=last"
 
 
-def query_counts(user: Any, only: str = "") -> dict[str, int]:
+def query_counts(user: Any, *, around: list[Any], only: str = "") -> dict[str, int]:
     """Of each address that answers a GET."""
     client, found = Client(headers={"host": "localhost"}), {}
     client.force_login(user)
-    urls = [url for url in dict.fromkeys(addresses()) if re.search(only, url)]
+    urls = [url for url in dict.fromkeys(addresses(around)) if re.search(only, url)]
     for url in urls:
         with CaptureQueriesContext(connection) as queries:
             response = client.get(url)
@@ -99,7 +103,8 @@ def main() -> None:
     if is_new:
         print(server.command("demo").stdout, end="")
         add_manager(Network.objects.get())
-    counts, slowest_ms = query_counts(User.objects.get(username=USERNAME), options.only), []
+    counts = query_counts(User.objects.get(username=USERNAME), around=photos_to_try(), only=options.only)
+    slowest_ms = []
     with server:
         server.sign_in()
         print("median   95%  queries")

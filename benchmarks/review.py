@@ -5,14 +5,13 @@ python -m benchmarks.review FOLDER
 
 import argparse
 import json
-import shutil
 import statistics
 import tempfile
 import time
+from contextlib import ExitStack
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
-
+from benchmarks.browser import desktop
 from benchmarks.server import Server, wait_for
 
 LOOKING_MS = 700
@@ -34,7 +33,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="at least three photos")
     paths = sorted(parser.parse_args().folder.iterdir())
-    with tempfile.TemporaryDirectory() as scratch, Server(Path(scratch)) as server, sync_playwright() as playwright:
+    with tempfile.TemporaryDirectory() as scratch, Server(Path(scratch)) as server, ExitStack() as stack:
         server.create_account()
         server.api("POST", "assets/", json={"network": 1, "kind": "bridge", "name": "B", "length_m": 90, "width_m": 9})
         server.api("POST", "surveys/", json={"asset": 1})
@@ -47,10 +46,7 @@ def main() -> None:
             return 1000 * (time.perf_counter() - started)
 
         show("A box's score", [box_ms(photo, side) for photo in photos for side in (100, 1000, 4000)][1:])
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(base_url=server.url)
-        page.context.add_cookies(
-            [{"name": c.name, "value": c.value or "", "url": server.url} for c in server.session.cookies]
-        )
+        page = stack.enter_context(desktop(server))
         page.goto("/networks/1/review/")
         page.get_by_role("link", name="Start reviewing").click()
         page.wait_for_function("() => document.querySelector('photo-viewer')?.isShowing")

@@ -30,18 +30,24 @@ def _texts(key: str, help_text: str) -> serializers.ListField:
     )
 
 
-class BatchSerializer(serializers.ModelSerializer):
+class ListedBatchSerializer(serializers.ModelSerializer):
     page = serializers.CharField(source="get_absolute_url")
-    counts = Counts
     asks = _texts("asks", "What to answer, while the stage is asking.")
     unreadable = _texts("unreadable", "Manifests and tracks that would be left out.")
 
     class Meta:
         model = Batch
         fields = [
-            *("id", "network", "asset", "survey", "section", "name", "page", "stage", "state", "error", "counts"),
+            *("id", "network", "asset", "survey", "section", "name", "page", "stage", "state", "error"),
             *("asks", "unreadable", *ANSWERS, "mm_per_px", "queued_at", "finished_at"),
         ]
+
+
+class BatchSerializer(ListedBatchSerializer):
+    counts = Counts
+
+    class Meta(ListedBatchSerializer.Meta):
+        fields = [*ListedBatchSerializer.Meta.fields, "counts"]
 
 
 class BatchFileSerializer(serializers.ModelSerializer):
@@ -129,9 +135,11 @@ class Batches(mixins.ListModelMixin, mixins.RetrieveModelMixin, VisibleViewSet):
     """Folders and ZIPs. Poll one until its stage is finished or asking, or its state is failed."""
 
     queryset = Batch.objects.all()
-    serializer_class = BatchSerializer
     filterset_class = BatchesFilter
     write_role = Role.CREW
+
+    def get_serializer_class(self) -> type[ListedBatchSerializer]:
+        return ListedBatchSerializer if self.action == "list" else BatchSerializer
 
     def given(self, kind: type[serializers.BaseSerializer]) -> dict[str, Any]:
         serializer = kind(data=self.request.data, context=self.get_serializer_context())

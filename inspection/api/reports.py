@@ -20,16 +20,22 @@ from inspection.models.reports import Report
 from inspection.views.reports import serve_report
 
 
-class ReportSerializer(serializers.ModelSerializer):
+class ListedReportSerializer(serializers.ModelSerializer):
     progress = serializers.FloatField(help_text="From 0 to 1.")
-    has_file = serializers.BooleanField(help_text="False until it is written, and after a restore.")
-    is_current = serializers.SerializerMethodField(help_text="It has a file, and no figure has changed since.")
     unprinted = serializers.ListField(child=serializers.CharField(), help_text="Characters that no font has.")
 
     class Meta:
         model = Report
         read_only_fields = ["id", "survey", "units", "state", "error", "queued_at", "finished_at", "size_bytes"]
-        fields = [*read_only_fields, "progress", "has_file", "is_current", "unprinted"]
+        fields = [*read_only_fields, "progress", "unprinted"]
+
+
+class ReportSerializer(ListedReportSerializer):
+    has_file = serializers.BooleanField(help_text="False until it is written, and after a restore.")
+    is_current = serializers.SerializerMethodField(help_text="It has a file, and no figure has changed since.")
+
+    class Meta(ListedReportSerializer.Meta):
+        fields = [*ListedReportSerializer.Meta.fields, "has_file", "is_current"]
 
     def get_is_current(self, report: Report) -> bool:
         return asking.is_current(report)
@@ -48,8 +54,10 @@ class Reports(VisibleViewSet, viewsets.ReadOnlyModelViewSet):
     """Any member may ask for a survey's report. Poll it until its `state` is `done`, then fetch its `file/`."""
 
     queryset = Report.objects.order_by("pk").select_related("survey__asset")
-    serializer_class = ReportSerializer
     filterset_class = ReportFilter
+
+    def get_serializer_class(self) -> type[ListedReportSerializer]:
+        return ListedReportSerializer if self.action == "list" else ReportSerializer
 
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
         """A client may accept only the PDF, which no renderer makes."""
