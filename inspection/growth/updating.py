@@ -1,5 +1,6 @@
 """Brings one survey's comparisons up to date, doing again only what an edit has touched."""
 
+import json
 import logging
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -90,9 +91,24 @@ def _compare(row: Comparison, key: str, pairings: Sequence[Pairing], repairs: Se
         change.comparison = row
     with transaction.atomic():
         if Comparison.objects.filter(pk=row.pk).update(key=key, tallied_among="", **result.fields):
+            _keep_ids(row, result.changes)
             row.changes.all().delete()
             CrackChange.objects.bulk_create(result.changes)
     return dict(result.fields["proposals"])
+
+
+def _keep_ids(row: Comparison, changes: Sequence[CrackChange]) -> None:
+    """Each overruling compares the photo again, and the engineer's next click must still find its crack."""
+
+    def finding(change: CrackChange) -> str:
+        return json.dumps([change.numbers, change.sources, float(change.added_px), float(change.widened_px)])
+
+    ids = {
+        finding(each): each.pk
+        for each in row.changes.only("comparison", "numbers", "sources", "added_px", "widened_px")
+    }
+    for change in changes:
+        change.pk = ids.pop(finding(change), None)
 
 
 def _offer(later: Surveyed, photo: Facts, proposed: dict[str, Any]) -> None:

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
@@ -11,6 +10,7 @@ from inspection.access import find
 from inspection.condition.priorities import Tier
 from inspection.grading import queue
 from inspection.lists.filters import SOON, WorseFilter, got_worse, with_open_orders
+from inspection.lists.paging import page_of
 from inspection.models import Condition, Network, Survey
 from inspection.models.conditions import ranked
 from inspection.models.inventories import rated_unsafe
@@ -42,5 +42,5 @@ def of(network: Network) -> dict[str, Any]:
 def worse(request: HttpRequest, pk: int) -> HttpResponse:
     network = find(request, Network, pk)
     listed = WorseFilter(request.GET, got_worse(network))
-    rows = Paginator(with_open_orders(listed.qs), PER_PAGE).get_page(request.GET.get("page"))
+    rows = page_of(request, with_open_orders(listed.qs), PER_PAGE)
     return page(request, "worse.html", network, filter=listed, rows=rows)

@@ -1,7 +1,6 @@
 import django_filters as filters
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -10,6 +9,7 @@ from django.utils.translation import gettext_lazy
 
 from inspection.access import find
 from inspection.demo import network as demo
+from inspection.lists.paging import page_of
 from inspection.models import Asset, Network, Photo, Role, Section, Survey
 from inspection.models.trail import KEPT_FOR, Deletion
 from inspection.undo import deletion, removing, restoring
@@ -49,7 +49,7 @@ def confirm(request: HttpRequest, pk: int, model: type[Deletable]) -> HttpRespon
 def listing(request: HttpRequest, pk: int) -> HttpResponse:
     network = find(request, Network, pk, Role.ENGINEER)
     listed = DeletionFilter(request.GET, network.deletions.exclude(state=Deletion.State.PURGING))
-    shown = Paginator(listed.qs, 50).get_page(request.GET.get("page"))
+    shown = page_of(request, listed.qs, 50)
     return page(request, "deletion_list.html", network, filter=listed, deletions=shown, kept_days=KEPT_FOR.days)
 
 

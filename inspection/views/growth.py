@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from django import forms
-from django.core.paginator import Paginator
 from django.db.models import Prefetch
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -14,6 +13,7 @@ from inspection.grading import regions
 from inspection.growth import listing
 from inspection.growth.history import BULKY
 from inspection.growth.overruling import overrule
+from inspection.lists.paging import page_of
 from inspection.models import Photo, Role, Survey
 from inspection.models.growth import Change, Comparison, CrackChange, Pairing
 from inspection.views import viewer
@@ -41,7 +41,7 @@ def of_survey(request: HttpRequest, pk: int) -> HttpResponse:
         filter=listed,
         section=listed.chosen_section,
         growth=listing.summary(survey, listed.chosen_section),
-        comparisons=Paginator(rows, PER_PAGE).get_page(request.GET.get("page")),
+        comparisons=page_of(request, rows, PER_PAGE),
     )
 
 

@@ -1,7 +1,6 @@
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
-from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import ngettext
@@ -9,6 +8,7 @@ from django.views.decorators.cache import never_cache
 
 from inspection.access import require_administrator
 from inspection.jobs import failures, status
+from inspection.lists.paging import page_of
 from inspection.views.pages import cleaned, errors_as_messages, page
 
 PER_PAGE = 25
@@ -45,5 +45,5 @@ def operations(request: HttpRequest) -> HttpResponse:
         status=status.now(),
         kind=kind,
         kinds=[(each, failures.label(each), count) for each, count in failed.counts.items()],
-        failures=Paginator(failed, PER_PAGE).get_page(request.GET.get("page")),
+        failures=page_of(request, failed, PER_PAGE),
     )

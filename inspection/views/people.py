@@ -6,7 +6,6 @@ from django.contrib.auth import login
 from django.contrib.auth import views as auth
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.messages.views import SuccessMessageMixin
-from django.core.paginator import Paginator
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -22,6 +21,7 @@ from inspection import accounts, letters
 from inspection.access import find, require_administrator, user_of
 from inspection.demo import network as demo
 from inspection.forms.people import AccountFilter, FirstAccountForm, MemberForm, NetworkForm, PreferencesForm
+from inspection.lists.paging import page_of
 from inspection.models import Membership, Network, Role, User
 from inspection.trail import actors
 from inspection.views.pages import cleaned, errors_as_messages, form_page, page, posted
@@ -147,7 +147,7 @@ def all_accounts(request: HttpRequest) -> HttpResponse:
             if action in ("link", "activate"):
                 link = letters.link(request, accounts.reset_path(person, by=user_of(request)))
     listed = AccountFilter(request.GET, User.objects.order_by("-is_active", "username"))
-    people = Paginator(listed.qs.prefetch_related("memberships__network"), 50).get_page(request.GET.get("page"))
+    people = page_of(request, listed.qs.prefetch_related("memberships__network"), 50)
     context = {"filter": listed, "people": people, "locked": accounts.locked_names(), "invited": person, "link": link}
     return page(request, "accounts.html", None, form=listed.form, **context)  # a page with a form is not refreshed
 

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.http import HttpRequest
 
 from inspection.condition.budget_records import FUNDED, Line, Status
+from inspection.lists.paging import page_of
 from inspection.lists.plans import SORTS, LineFilter
 from inspection.models import Asset, Section, WorkOrder
 from inspection.models.plans import Plan
@@ -19,7 +19,7 @@ def context(request: HttpRequest, plan: Plan) -> dict[str, Any]:
     lines = listed.lines()
     if key := SORTS.get(sort.removeprefix("-")):
         lines.sort(key=key, reverse=sort.startswith("-"))
-    shown, groups = Paginator(lines, 25).get_page(request.GET.get("page")), {s: listed.group(s) for s in listed.SHOWN}
+    shown, groups = page_of(request, lines, 25), {s: listed.group(s) for s in listed.SHOWN}
     unsafe = [line for line in groups["safety"] if line.status == Status.UNSAFE]
     return {
         "listed": listed,

@@ -1,7 +1,6 @@
 """Budgets: the saved plans, one plan, and its form."""
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -11,6 +10,7 @@ from inspection.access import find, require, user_of
 from inspection.editing import plans
 from inspection.forms.plans import DecisionForm, PlanForm
 from inspection.grading.plan_inputs import outdated
+from inspection.lists.paging import page_of
 from inspection.models import Network, Role
 from inspection.models.plans import Plan
 from inspection.views import plan_figures, plan_works
@@ -22,7 +22,7 @@ MOST_COMPARED = 6
 def listing(request: HttpRequest, pk: int) -> HttpResponse:
     network = find(request, Network, pk)
     saved, text = network.plans.defer("packed_lines").select_related("worked_out_by"), request.GET.get("q", "")
-    shown = Paginator(saved.filter(name__icontains=text.replace("\0", "")), 20).get_page(request.GET.get("page"))
+    shown = page_of(request, saved.filter(name__icontains=text.replace("\0", "")), 20)
     keys = [key for key in request.GET.getlist("compare") if key.isdecimal() and len(key) < 18]
     compared = list(saved.filter(pk__in=keys).order_by("pk")[:MOST_COMPARED])
     return page(

@@ -1,7 +1,6 @@
 """Schedules of re-analysis, their runs' reports, and the offers that come of them."""
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -10,6 +9,7 @@ from django.views.decorators.http import require_POST
 
 from inspection.access import find, require, user_of
 from inspection.forms.schedules import ScheduleForm
+from inspection.lists.paging import page_of
 from inspection.models import Network, Role
 from inspection.models.schedules import Offer, Reanalysis, Schedule
 from inspection.schedules import offers, reports, scope, steering
@@ -29,7 +29,7 @@ def listing(request: HttpRequest, pk: int) -> HttpResponse:
         "schedule_list.html",
         network,
         rows=[(each, scope.assets_of(each).count(), busy.get(each.pk)) for each in network.schedules.all()],
-        runs=Paginator(runs, PER_PAGE).get_page(request.GET.get("page")),
+        runs=page_of(request, runs, PER_PAGE),
         offers=Offer.objects.filter(photo__network=network),
     )
 
@@ -83,7 +83,7 @@ def report(request: HttpRequest, pk: int) -> HttpResponse:
         run.network,
         run=run,
         totals=run.finished_at and reports.totals(run),
-        changes=Paginator(reports.changes(run), PER_PAGE).get_page(request.GET.get("page")),
+        changes=page_of(request, reports.changes(run), PER_PAGE),
     )
 
 

@@ -1,10 +1,10 @@
 """The audit trail."""
 
-from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 
 from inspection.access import find, require_administrator
+from inspection.lists.paging import page_of
 from inspection.lists.trail import EntryFilter
 from inspection.models import Network, Role
 from inspection.models.trail import Entry
@@ -24,6 +24,6 @@ def of_server(request: HttpRequest) -> HttpResponse:
 
 def _listing(request: HttpRequest, network: Network | None, entries: QuerySet[Entry]) -> HttpResponse:
     listed = EntryFilter(request.GET, entries)
-    shown = Paginator(listed.qs, 50).get_page(request.GET.get("page"))
+    shown = page_of(request, listed.qs, 50)
     lines = [(entry, sentence(entry), details(entry)) for entry in shown]
     return page(request, "trail.html", network, filter=listed, entries=shown, lines=lines, of_server=network is None)

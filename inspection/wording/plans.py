@@ -60,7 +60,7 @@ def why(line: Line, plan: Plan, decision: Decision | None = None) -> str:
         return effect
     if plan.is_beyond(line):
         return effect + " " + _("It costs more than any year's money.")
-    return effect + " " + _("The money went to other works.")
+    return effect + " " + _("The money is spent, or is too little, in the years in which it suits the section.")
 
 
 def why_unmet(line: Line, year: int, currency: str) -> str:

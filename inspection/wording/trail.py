@@ -23,7 +23,7 @@ VERBS = {
 }
 NOUNS = {
     "authtoken": (gettext_lazy("API token of"), gettext_lazy("API tokens")),
-    "batch": (gettext_lazy("import"), gettext_lazy("imports")),
+    "batch": (gettext_lazy("folder or ZIP"), gettext_lazy("folders and ZIPs")),
     "defect": (gettext_lazy("defect on"), gettext_lazy("defects")),
     "exclusion": (gettext_lazy("excluded area on"), gettext_lazy("excluded areas")),
     "membership": (gettext_lazy("member"), gettext_lazy("members")),
@@ -112,7 +112,17 @@ def _value(field: Any, value: Any, suffix: str) -> str:
         return _place(value["coordinates"])
     if field and field.is_relation:
         return f"“{value['name']}”"
-    return f"“{Truncator(value).chars(200)}”" if isinstance(value, str) else Truncator(str(value)).chars(60)
+    return f"“{Truncator(value).chars(200)}”" if isinstance(value, str) else Truncator(_plain(value)).chars(120)
+
+
+def _plain(value: Any) -> str:
+    """Lists and mappings without a program's punctuation, and without what is empty."""
+    if isinstance(value, dict):
+        given = {name: each for name, each in value.items() if each not in (None, "", [], {})}
+        return "; ".join(f"{name.replace('_', ' ')} {_plain(each)}" for name, each in given.items()) or _("none")
+    if isinstance(value, list):
+        return ", ".join(f"({_plain(each)})" if isinstance(each, list | dict) else _plain(each) for each in value)
+    return f"{value:.10g}" if isinstance(value, float) else str(value)
 
 
 def _place(coordinates: list[Any]) -> str:

@@ -42,7 +42,7 @@ def test_the_demo_loads_shows_growth_has_no_faulty_page_and_goes_again(server, s
     expect(page.locator("tbody")).to_contain_text("Demo Highway")
     expect(page.locator("tbody")).not_to_contain_text("Demo Mill Lane")
 
-    urls = list(pages_of(server, records_around(server, server.api("GET", f"photos/{photo}/"))))
+    urls = list(pages_of(server, records_around(server, page, server.api("GET", f"photos/{photo}/"))))
     assert {"/api/v1/docs/", "/operations/", f"/photos/{photo}/growth/"} < set(urls)
     states = [f"{network}plans/?compare=1&compare=2", f"/work-orders/{checked['id']}/", f"/photos/{photo}/?crack=1"]
     assert faults_on(page, [*urls, *states, "/search/?q=demo", "/networks/1/"]) == []

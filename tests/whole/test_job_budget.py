@@ -5,8 +5,9 @@ from datetime import date
 from playwright.sync_api import expect
 
 from detection.synthetic import Site, render_site
+from tests.whole.using import click, file
 
-SITE = Site("road_asphalt", "longitudinal", 3, 1100, 900, 2)  # its PCI is about 70
+SITE = Site("road_asphalt", "longitudinal", 3, 1200, 900, 2)  # its PCI is a little over 70
 ROADS = b"""Road ID,Road name,Route,Length (m),Width (m),Surface,AADT
 R1,Mill Lane,C12,400,6,asphalt,900
 R2,Station Road,B1049,300,7,asphalt,10000
@@ -19,7 +20,7 @@ def test_a_road_network_goes_from_import_to_next_years_budget(signed_in, survey)
     totals, works = page.locator("#totals dd"), page.locator("#works tbody tr")
 
     def follow(name):
-        page.get_by_role("link", name=name, exact=True).click()
+        click(page, name)
         page.wait_for_load_state()
 
     def change(name):
@@ -27,12 +28,13 @@ def test_a_road_network_goes_from_import_to_next_years_budget(signed_in, survey)
         works.get_by_role("button", name=name).click()
 
     follow("Import your inventory")
-    page.locator("[type=file]").set_input_files({"name": "roads.csv", "mimeType": "text/csv", "buffer": ROADS})
+    page.locator("[type=file]").set_input_files(file("roads.csv", ROADS))
     page.get_by_role("button", name="Preview").click()
     page.get_by_role("button", name="Import 3 assets").click()
-    follow("See the assets")
-    for visit, words in enumerate(("mill", "b1049")):
-        survey(words, render_site(SITE, age=1, visit=visit).image, mm_per_px=2)
+    expect(page.locator("main")).to_contain_text("Imported")
+    image = render_site(SITE, age=1, visit=1).image
+    for words, photo in ("mill", image), ("b1049", image[::-1].copy()):
+        survey(words, photo, mm_per_px=2)
 
     follow("Repairs")
     follow("Costs and curves")

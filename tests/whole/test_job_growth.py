@@ -9,13 +9,9 @@ import pytest
 from playwright.sync_api import expect
 
 from detection.synthetic import Site, render_site
+from tests.whole.using import figure_in
 
 MM_PER_PX = 2
-
-
-def figure(within, pattern):
-    expect(within).to_contain_text(re.compile(pattern))
-    return float(re.search(pattern, within.inner_text())[1])
 
 
 def check_that_the_slider_lays_one_photo_exactly_over_the_other(page):
@@ -57,7 +53,7 @@ def test_a_second_survey_shows_growth_and_leads_to_a_finished_work_order(server,
     crack = page.locator("[data-crack='1']")
     expect(crack).to_contain_text("Grown")
     added_m = (now.cracks[0].length_px - then.cracks[0].length_px) * MM_PER_PX / 1000
-    assert 0.6 * added_m < figure(crack, r"At least ([\d.]+)\smm") / 1000 < 1.1 * added_m
+    assert 0.6 * added_m < figure_in(crack, r"At least ([\d.]+)\smm") / 1000 < 1.1 * added_m
     check_that_the_slider_lays_one_photo_exactly_over_the_other(page)
     crack.get_by_role("button", name="Not growth").click()
     expect(page.locator("#changes")).to_contain_text("Not growth, says engineer.")
@@ -66,8 +62,8 @@ def test_a_second_survey_shows_growth_and_leads_to_a_finished_work_order(server,
 
     page.get_by_role("link", name="What to repair").click()
     drawn_m = sum(line.length_px for line in now.cracks) * MM_PER_PX / 1000
-    seen_m = figure(page.locator("#priority"), r"From ([\d.]+)\sm in the 4.32\sm² seen")
-    to_seal_m = figure(page.locator("#priority"), r"About (\d+)\sm in the section")
+    seen_m = figure_in(page.locator("#priority"), r"From ([\d.]+)\sm in the 4.32\sm² seen")
+    to_seal_m = figure_in(page.locator("#priority"), r"About (\d+)\sm in the section")
     assert (seen_m, to_seal_m) == (pytest.approx(drawn_m, rel=0.2), pytest.approx(seen_m * 700 / 4.32, rel=0.01))
     page.get_by_role("row", name="Seal the cracks").get_by_role("link", name="Order").click()
     page.get_by_label("Assigned to").fill("Sealing crew")

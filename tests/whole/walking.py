@@ -7,12 +7,13 @@ from types import SimpleNamespace
 
 from benchmarks.routes import address, routes
 from tests.whole.looks import faults_of
+from tests.whole.using import click
 
 # Downloads, data and pictures, and the nouns whose only routes take a POST.
 NO_PAGE = re.compile(r"^/api/v1/(?!docs/)|/downloads/|[^/]$|/suggestions/|^/(members|versions|offers)/|<token>")
 
 
-def records_around(server, photo):
+def records_around(server, page, photo):
     """By noun: those of this photo, and one of each other kind. What the demo lacks is made here."""
     network = {"network": photo["network"]}
     archive = io.BytesIO()
@@ -24,7 +25,9 @@ def records_around(server, photo):
     schedule = server.api("POST", "schedules/", json=network | {"name": "Of no asset", "search": "nowhere"})
     server.api("POST", f"schedules/{schedule['id']}/start/")
     spare = server.api("POST", "assets/", json=network | {"kind": "road", "name": "Spare", "length_m": 9, "width_m": 3})
-    server.session.delete(f"{server.url}/api/v1/assets/{spare['id']}/", headers=server._csrf()).raise_for_status()
+    page.goto(f"/assets/{spare['id']}/delete/")
+    click(page, "Delete")
+    page.wait_for_url("**/deletions/*/")
 
     listed = [
         "batches",

@@ -41,7 +41,7 @@ def test_only_an_engineer_overrules_growth_and_can_take_that_back(road, crew, en
     assert crew.post(url, said | {"action": "overrule"}).status_code == 403
     engineer.post(url, said | {"action": "overrule"})
     assert "grown" not in road.changes(after)
-    engineer.post(url, {"action": "restore", "change": CrackChange.objects.get(overruled_by=engineer.user).pk})
+    engineer.post(url, said | {"action": "restore"})  # from the page as it was before the photo was compared again
     assert "grown" in road.changes(after)
 
 
