@@ -59,7 +59,7 @@ def test_a_road_network_goes_from_import_to_next_years_budget(signed_in, survey)
     expect(page.locator("plan-chart canvas")).to_be_visible()
     page.get_by_text("Download", exact=True).click()
     with page.expect_download() as download:
-        follow("CSV")
+        page.get_by_role("link", name="CSV").click()
     assert str(station) in download.value.path().read_text().splitlines()[1]
 
     page.get_by_role("button", name="Save as a copy").click()
