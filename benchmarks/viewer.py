@@ -4,14 +4,14 @@ python -m benchmarks.viewer [--keep FOLDER]
 """
 
 import argparse
-import shutil
 import tempfile
 import time
 from pathlib import Path
 
 import numpy as np
-from playwright.sync_api import Browser, sync_playwright
+from playwright.sync_api import Page
 
+from benchmarks.browser import desktop
 from benchmarks.server import Server
 from detection.synthetic import Site, render_site, to_jpeg
 
@@ -57,16 +57,14 @@ def fill(server: Server) -> None:
     server.results(server.upload("cracked.jpg", cracked_photo(), survey=server.new_survey(), mm_per_px=PATCH.mm_per_px))
 
 
-def cpu_seconds(browser: Browser) -> float:
-    found = browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")
+def cpu_seconds(page: Page) -> float:
+    """Of all the browser's processes."""
+    assert page.context.browser
+    found = page.context.browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")
     return float(sum(process["cpuTime"] for process in found["processInfo"]))
 
 
-def measure(server: Server, browser: Browser) -> None:
-    page = browser.new_page(base_url=server.url, viewport={"width": 1440, "height": 900})
-    page.context.add_cookies(
-        [{"name": c.name, "value": c.value or "", "url": server.url} for c in server.session.cookies]
-    )
+def measure(page: Page) -> None:
     started = time.perf_counter()
     page.goto("/photos/1/")
     page.wait_for_function("() => document.querySelector('photo-viewer')?.isShowing", timeout=120_000)
@@ -78,9 +76,9 @@ def measure(server: Server, browser: Browser) -> None:
         for name, (times, move) in MOVES.items():
             page.evaluate(REST, times)
             page.wait_for_timeout(1500)
-            before = cpu_seconds(browser)
+            before = cpu_seconds(page)
             median, slow, worst = np.percentile(page.evaluate(PLAY % move, FRAMES), [50, 95, 100])
-            cpu_ms = 1000 * (cpu_seconds(browser) - before) / FRAMES
+            cpu_ms = 1000 * (cpu_seconds(page) - before) / FRAMES
             print(f"  {name}: median {median:.0f} ms, 95% {slow:.0f} ms, worst {worst:.0f} ms; {cpu_ms:.0f} ms of CPU")
         page.keyboard.press("c")
 
@@ -93,12 +91,13 @@ def main() -> None:
         folder = keep or Path(scratch)
         folder.mkdir(parents=True, exist_ok=True)
         is_filled = (folder / "data").exists()
-        with Server(folder, workers=1) as server, sync_playwright() as playwright:
+        with Server(folder, workers=1) as server:
             if is_filled:
                 server.sign_in()
             else:
                 fill(server)
-            measure(server, playwright.chromium.launch(executable_path=shutil.which("chromium")))
+            with desktop(server) as page:
+                measure(page)
 
 
 if __name__ == "__main__":

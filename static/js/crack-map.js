@@ -54,10 +54,18 @@ class CrackMap extends Widget {
     this.append(hatching());
     this.prompt = this.appendChild(element("p", { className: "map-note", hidden: true }, this.dataset.prompt));
     this.map.on("zoomend", () => this.drawShapes()).on("moveend", () => this.moved());
-    this.map.on("resize", () => this.map.setMinZoom(this.wholeZoom));
+    this.map.on("resize", () => {
+      const wasWhole = this.map.getZoom() <= this.map.getMinZoom() + 0.01;
+      this.map.options.minZoom = this.wholeZoom;
+      if (wasWhole || this.map.getZoom() < this.wholeZoom) this.showWhole();
+    });
     this.map.on("click", ({ latlng }) => this.placing && this.place(this.placing, latlng));
     document.addEventListener("click", ({ target }) => target.dataset.place && this.ask({ id: target.dataset.place, section: Number(target.dataset.section) }));
     document.addEventListener("keydown", ({ key }) => key === "Escape" && this.ask(null));
+  }
+
+  showWhole() {
+    this.map.setView([this.depth / 2, this.drawing.length / 2], this.wholeZoom, { animate: false }).setMinZoom(this.wholeZoom);
   }
 
   update() {
@@ -67,7 +75,8 @@ class CrackMap extends Widget {
     this.depth = depth;
     if (depth !== before) {
       this.style.height = `${Math.min(560, 210 + 110 * rows)}px`;
-      this.map.invalidateSize().setView([depth / 2, this.drawing.length / 2], this.wholeZoom, { animate: false }).setMinZoom(this.wholeZoom);
+      this.map.invalidateSize();
+      this.showWhole();
     }
     this.drawShapes();
     this.drawLabels();

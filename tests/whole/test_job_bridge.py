@@ -66,7 +66,7 @@ def test_a_bridge_from_inventory_to_signed_report(server, page, on_photo):
     page.get_by_role("button", name="Place").click()
     page.locator("crack-map").click()
     expect(page.locator("crack-map .picture path.tone-3")).to_be_visible()
-    click(page, "1 Jun 2025")
+    click(page, "Its photos and report")
 
     row = page.locator("#conditions tbody tr")
     widest_mm = figure_in(row, r"([\d.]+)\smm\s*Widest crack")
@@ -89,5 +89,16 @@ def test_a_bridge_from_inventory_to_signed_report(server, page, on_photo):
         assert said in text
     assert figure_in(text, r"station ([\d.]+)\sm") == pytest.approx(15, abs=0.5)
 
+    click(page, "Assets")
+    page.get_by_text("Add an asset", exact=True).click()
+    click(page, "Bridge")
+    for label, typed in {"Name": "Not in the inventory", "Length (m)": "30", "Width (m)": "9"}.items():
+        page.get_by_label(label, exact=True).fill(typed)
+    page.locator("place-picker .leaflet-control-scale").wait_for()
+    page.locator("place-picker").click()
+    click(page, "Save")
+    expect(page.locator("h1")).to_contain_text("Not surveyed")
+
     click(page, "Overview")
+    expect(page.locator("network-map .label", has_text="Not in the inventory")).to_be_visible()
     expect(page.locator("#priorities")).to_contain_text("CS3 cracking seen")
