@@ -26,7 +26,6 @@ for function in (
     money.quantity_of,
     priorities.action,
     priorities.cost_sum,
-    priorities.forecast_basis,
     priorities.needs_order,
     priorities.quantity_basis,
     priorities.score,
