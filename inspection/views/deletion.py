@@ -38,6 +38,7 @@ def confirm(request: HttpRequest, pk: int, model: type[Deletable]) -> HttpRespon
         "delete.html",
         record.owner,
         record=record,
+        is_still=True,  # or it would ask for itself again while its record goes
         obstacle=_obstacle(record),
         photo_count=photo_count,
         real_count=demo.real_photos(record).count() if isinstance(record, Network) and record.is_demo else 0,

@@ -149,7 +149,7 @@ def all_accounts(request: HttpRequest) -> HttpResponse:
     listed = AccountFilter(request.GET, User.objects.order_by("-is_active", "username"))
     people = page_of(request, listed.qs.prefetch_related("memberships__network"), 50)
     context = {"filter": listed, "people": people, "locked": accounts.locked_names(), "invited": person, "link": link}
-    return page(request, "accounts.html", None, form=listed.form, **context)  # a page with a form is not refreshed
+    return page(request, "accounts.html", None, is_still=True, **context)  # a refresh would drop the link
 
 
 @require_POST

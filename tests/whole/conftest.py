@@ -30,7 +30,12 @@ def page(server):
         browser = playwright.chromium.launch(executable_path=path)
         page, errors = browser.new_page(base_url=server.url, viewport={"width": 1440, "height": 900}), []
         page.on("pageerror", lambda error: errors.append(error.stack))
-        page.on("console", lambda said: said.type == "error" and "422" not in said.text and errors.append(said.text))
+
+        def note(said):
+            if said.type == "error" and "422" not in said.text:
+                errors.append(f"{said.location['url']}: {said.text}")
+
+        page.on("console", note)
         yield page
         browser.close()
     assert errors == []
