@@ -34,14 +34,11 @@ def records(photo: Any) -> dict[str, Any]:
     """By noun: those around this photo, and the last of each other kind."""
     from inspection.api.urls import router
 
-    listed = {noun: each.queryset.order_by("pk").last() for noun, each, _ in router.registry if _has_rows(each)}
+    querysets = {noun: getattr(viewset, "queryset", None) for noun, viewset, _name in router.registry}
+    listed = {noun: rows.order_by("pk").last() for noun, rows in querysets.items() if rows is not None}
     own = {"photos": photo, "analyses": photo.analysis, "sections": photo.section, "surveys": photo.survey}
     own |= {"assets": photo.survey.asset, "conditions": photo.survey.conditions.get(section=photo.section)}
     return {noun: record for noun, record in (listed | own).items() if record}
-
-
-def _has_rows(viewset: Any) -> bool:
-    return getattr(viewset, "queryset", None) is not None
 
 
 def photos_to_try() -> list[Any]:

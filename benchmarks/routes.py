@@ -13,7 +13,7 @@ def routes(patterns: list[Any] | None = None, prefix: str = "/") -> Iterator[tup
         if isinstance(each, URLResolver):
             yield from routes(each.url_patterns, prefix + str(each.pattern))
         else:
-            yield each.name, f"{prefix}{each.pattern}"
+            yield str(each.name), f"{prefix}{each.pattern}"
 
 
 def address(pattern: str, records: Mapping[str, Any]) -> str:
