@@ -90,13 +90,12 @@ def regrade(photo: Photo, *, totals: bool = True) -> None:
 
 
 def _next_photo(stale: QuerySet[Photo]) -> bool:
-    if not stale.exists():
+    in_index_order = stale.order_by("network_id", "pk")  # in any other, SQLite reads every photo
+    if (pk := in_index_order.values_list("pk", flat=True).first()) is None:
         return False
     with transaction.atomic():
-        locked = stale.select_for_update(of=["self"]).select_related(
-            "analysis__filter", "section__asset", "survey__asset"
-        )
-        if photo := locked.first():
+        locked = Photo.objects.filter(pk=pk, stale=True).select_for_update(of=["self"])
+        if photo := locked.select_related("analysis__filter", "section__asset", "survey__asset").first():
             with _or_else(lambda: Photo.objects.filter(pk=photo.pk).update(stale=False, gap=Gap.FAILED)):
                 summarise_photo(photo)
             Survey.objects.filter(photos=photo).update(stale=True)

@@ -49,10 +49,11 @@ class Survey(InNetwork):
     additional_units = models.JSONField(default=list, editable=False)  # [section id, a station in it] of each
     is_signed = models.BooleanField(default=False, editable=False)
     matched_key = models.CharField(max_length=8, blank=True, editable=False)  # of its photos at the last matching
-    stale = models.BooleanField(default=False, editable=False, db_index=True)  # its conditions are to be worked out
+    stale = models.BooleanField(default=False, editable=False)  # its conditions are to be worked out
 
     class Meta:
         ordering = ["-date", "-pk"]
+        indexes = [models.Index(fields=["-date", "-id"], condition=models.Q(stale=True), name="stale_surveys")]
 
     def __str__(self) -> str:
         return _("Survey of %(date)s") % {"date": formats.date_format(self.date)}
