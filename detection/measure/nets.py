@@ -16,10 +16,13 @@ from detection.results import CrackedArea, Pattern, Pixels, Points
 MIN_PIECES = 4
 MIN_JUNCTIONS = 4
 TOUCHING_PX = 3  # lines within twice this of each other enclose a piece as if they met
-REACH_PHOTO_SHARE = 0.05  # of the photo's shorter side: ground this near to cracks all round is between them
+REACH_VIEW_SHARE = 0.05  # of the view's side: ground this near to cracks all round is between them
 REACH_PIECE_SHARE = 0.7  # or of a closed piece's side, if that is more
 BLOCK_SQUARENESS = 0.8  # the share of its bounding rectangle that a typical block fills
 BLOCK_FROM_PHOTO_SHARE = 0.1
+VIEW_PX = 1000, 4000  # the least and the most that is judged as one view, in a photo that is larger
+PIECES_IN_VIEW = 20  # along its side
+LEAST_PIECE_PX = 20  # a smaller loop is one crack parting and joining again
 
 _MAP_SIDE_PX = 400
 
@@ -36,11 +39,13 @@ def find_nets(lines: Lines, at_junction: Flags, shape: tuple[int, ...]) -> tuple
     if len(lines) < 3:
         return [], np.full(len(lines), -1)
     pieces = _closed_pieces(lines, shape)
-    reach_px = REACH_PHOTO_SHARE * min(shape)
+    view_px = _view_px(pieces, shape)
+    reach_px = REACH_VIEW_SHARE * view_px
     if len(pieces.outlines) >= MIN_PIECES:
         reach_px = max(reach_px, REACH_PIECE_SHARE * float(np.median(pieces.sides_px)))
-    shrink = math.ceil(min(shape) / _MAP_SIDE_PX)
-    between = _between_cracks(_drawn(lines, shape, shrink), pieces, reach_px / shrink, shrink)
+    shrink = math.ceil(view_px / _MAP_SIDE_PX)
+    slimmest = min(reach_px / shrink, REACH_VIEW_SHARE * math.ceil(view_px / shrink)) / 2
+    between = _between_cracks(_drawn(lines, shape, shrink), pieces, reach_px / shrink, slimmest, shrink)
     outlines = cv2.findContours(between, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
     patch_map = np.zeros(between.shape, np.int32)
     for patch, outline in enumerate(outlines, start=1):
@@ -52,7 +57,7 @@ def find_nets(lines: Lines, at_junction: Flags, shape: tuple[int, ...]) -> tuple
 
     patch_of_point = patch_at(lines.points)
     patch_of_piece = patch_at(np.reshape([outline.mean(axis=0) for outline in pieces.outlines], (-1, 2)))
-    steps_px = (lines.lengths_px / lines.counts)[lines.owner]
+    crack_px = np.bincount(patch_of_point, (lines.lengths_px / lines.counts)[lines.owner], len(outlines) + 1)
     closed = np.bincount(patch_of_piece, minlength=len(outlines) + 1)
     junctions = np.bincount(patch_of_point[lines.ends[at_junction]], minlength=len(outlines) + 1)
 
@@ -63,10 +68,18 @@ def find_nets(lines: Lines, at_junction: Flags, shape: tuple[int, ...]) -> tuple
         if (closed[patch] >= MIN_PIECES or junctions[patch] >= MIN_JUNCTIONS) and cv2.contourArea(corners):
             area_of_patch[patch] = len(areas)
             placed = np.minimum((corners[:, 0] + 0.5) * shrink - 0.5, np.subtract(shape[::-1], 1))
-            crack_px = steps_px[patch_of_point == patch].sum()
-            areas.append(_area(placed, crack_px, pieces, patch_of_piece == patch, photo_px=min(shape)))
+            areas.append(_area(placed, crack_px[patch], pieces, patch_of_piece == patch, photo_px=min(shape)))
     area_of_point = area_of_patch[patch_of_point]
     return areas, np.where(lines.mean(area_of_point >= 0) >= 0.5, lines.max(area_of_point), -1)
+
+
+def _view_px(pieces: _Pieces, shape: tuple[int, ...]) -> float:
+    """The shorter side of an ordinary photo. A mosaic shows more ground, not a larger net, so its pieces set it."""
+    sides_px, (least_px, most_px) = pieces.sides_px[pieces.sides_px >= LEAST_PIECE_PX], VIEW_PX
+    if len(sides_px) >= MIN_PIECES:
+        typical_px = np.quantile(sides_px, 0.5, weights=sides_px**2, method="inverted_cdf")
+        most_px = int(np.clip(PIECES_IN_VIEW * typical_px, least_px, most_px))
+    return min(*shape, most_px)
 
 
 def _drawn(lines: Lines, shape: tuple[int, ...], shrink: int) -> Pixels:
@@ -89,8 +102,8 @@ def _closed_pieces(lines: Lines, shape: tuple[int, ...]) -> _Pieces:
     )
 
 
-def _between_cracks(drawn: Pixels, pieces: _Pieces, reach: float, shrink: int) -> Pixels:
-    """Close the drawing by `reach`, then open it by less, which wipes out the cracks that run alone."""
+def _between_cracks(drawn: Pixels, pieces: _Pieces, reach: float, slimmest: float, shrink: int) -> Pixels:
+    """Close the drawing by `reach`, then open it by `slimmest`, which wipes out the cracks that run alone."""
 
     def near(ground: Flags, distance: float) -> Flags:
         return cv2.distanceTransform((~ground).view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_5) <= distance
@@ -98,7 +111,6 @@ def _between_cracks(drawn: Pixels, pieces: _Pieces, reach: float, shrink: int) -
     for outline in pieces.outlines:
         cv2.fillPoly(drawn, [(outline / shrink).astype(np.int32)], 1)
     closed = ~near(~near(drawn > 0, reach), reach) | (drawn > 0)
-    slimmest = min(reach / 2, REACH_PHOTO_SHARE * min(drawn.shape) / 2)
     return near(~near(~closed, slimmest), slimmest + 1.5).view(np.uint8)
 
 

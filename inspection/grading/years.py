@@ -10,9 +10,9 @@ from django.db.models.functions import Cast, Coalesce, ExtractYear, NullIf
 from django.utils import timezone
 
 from inspection.models import Band, Network
+from inspection.models.conditions import YEAR_GROUPS
 
 SHOWN_YEARS = 20
-_GROUPS = ("standard", "first_year", "until_year", "band", "model_versions")
 
 
 @dataclass
@@ -50,7 +50,7 @@ def by_year(network: Network) -> dict[str, list[Year]]:
     this_year = timezone.localdate().year
     groups = (
         network.conditions.filter(until_year__gt=this_year - SHOWN_YEARS)
-        .values(*_GROUPS)
+        .values(*YEAR_GROUPS)
         .annotate(
             count=Count("pk"),
             extent=Sum("extent_m2"),

@@ -11,7 +11,9 @@ class Paginator(paginator.Paginator):
     def page(self, number: Any) -> paginator.Page:
         page, rows = super().page(number), self.object_list
         if self.num_pages > 1 and isinstance(rows, QuerySet) and isinstance(page.object_list, QuerySet):
-            page.object_list = rows.filter(pk__in=list(page.object_list.values_list("pk", flat=True)))
+            keys, rows = list(page.object_list.values_list("pk", flat=True)), rows.all()
+            rows.query.clear_where()  # the keys have passed it, and SQLite might start from its indexes again
+            page.object_list = rows.filter(pk__in=keys)
         return page
 
 

@@ -441,6 +441,7 @@ class Migration(migrations.Migration):
                 ('camera', models.CharField(blank=True, max_length=100)),
                 ('uploaded_at', models.DateTimeField(auto_now_add=True)),
                 ('scale_points', models.JSONField(null=True)),
+                ('scale_pose', models.JSONField(null=True)),
                 ('card', models.JSONField(null=True)),
                 ('imaged', models.JSONField(null=True)),
                 ('outline', models.JSONField(null=True)),
@@ -856,13 +857,13 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('date', models.DateField(validators=[inspection.models.surveys.validate_day], verbose_name='date')),
-                ('dated_by', models.CharField(choices=[('person', 'Date typed in'), ('camera', 'Date from the camera'), ('opening', 'Dated the day it was opened, until a camera gives the date')], default='person', editable=False, max_length=7)),
+                ('dated_by', models.CharField(choices=[('person', 'Date given by a person'), ('camera', 'Date from the photos'), ('opening', 'Dated the day it was opened, until a camera gives the date')], default='person', editable=False, max_length=7)),
                 ('crew', models.CharField(blank=True, max_length=150, verbose_name='crew')),
                 ('notes', models.TextField(blank=True, max_length=10000, verbose_name='notes')),
                 ('additional_units', models.JSONField(default=list, editable=False)),
                 ('is_signed', models.BooleanField(default=False, editable=False)),
                 ('matched_key', models.CharField(blank=True, editable=False, max_length=8)),
-                ('stale', models.BooleanField(db_index=True, default=False, editable=False)),
+                ('stale', models.BooleanField(default=False, editable=False)),
                 ('asset', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='surveys', to='inspection.asset')),
                 ('rig', models.ForeignKey(blank=True, help_text='It scales each photo of its shape that has no scale.', null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='inspection.rig')),
             ],
@@ -1166,6 +1167,18 @@ class Migration(migrations.Migration):
             model_name='demosite',
             index=models.Index(fields=['state', 'queue', 'urgency', 'id'], name='demosite_claim_order'),
         ),
+        migrations.AddIndex(
+            model_name='survey',
+            index=models.Index(condition=models.Q(('stale', True)), fields=['-date', '-id'], name='stale_surveys'),
+        ),
+        migrations.AddIndex(
+            model_name='survey',
+            index=models.Index(fields=['asset', '-date'], name='visits'),
+        ),
+        migrations.AddIndex(
+            model_name='survey',
+            index=models.Index(condition=models.Q(('is_signed', False)), fields=['asset'], name='unsigned_surveys'),
+        ),
         migrations.AddConstraint(
             model_name='revision',
             constraint=models.UniqueConstraint(fields=('survey', 'number'), name='one_revision_per_number'),
@@ -1213,6 +1226,14 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name='condition',
             index=models.Index(condition=models.Q(('fall__isnull', False), models.Q(('growing__gt', 0), models.Q(('is_current', True), ('is_latest', True), _connector='OR')), _connector='OR'), fields=['network'], name='worse'),
+        ),
+        migrations.AddIndex(
+            model_name='condition',
+            index=models.Index(condition=models.Q(('is_current', True)), fields=['network', '-worst_rank', 'id'], name='current'),
+        ),
+        migrations.AddIndex(
+            model_name='condition',
+            index=models.Index(fields=['network', 'standard', 'first_year', 'until_year', 'band', 'model_versions', 'extent_m2', 'seen_m2', 'index_low', 'index', 'index_high', 'lengths_m'], name='yearly'),
         ),
         migrations.AddIndex(
             model_name='batch',

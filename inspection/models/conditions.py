@@ -15,6 +15,8 @@ WORSE = models.Q(fall__isnull=False) | (
     models.Q(growing__gt=0) & (models.Q(is_current=True) | models.Q(is_latest=True))
 )
 AMONG_EQUALS = ("-worst_rank", "pk")
+YEAR_GROUPS = ("standard", "first_year", "until_year", "band", "model_versions")
+YEAR_FIGURES = ("extent_m2", "seen_m2", "index_low", "index", "index_high", "lengths_m")
 
 
 class Condition(InNetwork):
@@ -68,6 +70,8 @@ class Condition(InNetwork):
         indexes = [
             models.Index(fields=["network", "tier", "-score"], condition=models.Q(tier__isnull=False), name="ranking"),
             models.Index(fields=["network"], condition=WORSE, name="worse"),
+            models.Index(fields=["network", "-worst_rank", "id"], condition=models.Q(is_current=True), name="current"),
+            models.Index(fields=["network", *YEAR_GROUPS, *YEAR_FIGURES], name="yearly"),  # spares a sort and the rows
         ]
 
     def __str__(self) -> str:

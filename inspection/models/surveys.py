@@ -53,7 +53,11 @@ class Survey(InNetwork):
 
     class Meta:
         ordering = ["-date", "-pk"]
-        indexes = [models.Index(fields=["-date", "-id"], condition=models.Q(stale=True), name="stale_surveys")]
+        indexes = [
+            models.Index(fields=["-date", "-id"], condition=models.Q(stale=True), name="stale_surveys"),
+            models.Index(fields=["asset", "-date"], name="visits"),
+            models.Index(fields=["asset"], condition=models.Q(is_signed=False), name="unsigned_surveys"),
+        ]
 
     def __str__(self) -> str:
         return _("Survey of %(date)s") % {"date": formats.date_format(self.date)}

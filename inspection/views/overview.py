@@ -4,9 +4,11 @@ from datetime import date
 from functools import cache
 from typing import Any
 
+import msgspec
 from django import forms
 from django.conf import settings
-from django.db.models import Case, Count, When
+from django.db.models import Case, Count, TextField, When
+from django.db.models.functions import Cast
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -95,11 +97,13 @@ def asset_list(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @gzip_page
-def places(request: HttpRequest, pk: int) -> JsonResponse:
+def places(request: HttpRequest, pk: int) -> HttpResponse:
     """The assets that have a place, for the map: as they stand, or as their last survey up to a day found them."""
     network = find(request, Network, pk)
     assets = network.assets.filter(geometry__isnull=False)
-    rows: Any = assets.values_list("pk", "name", "kind", "geometry", "band", "grade", "gap").order_by()
+    rows: Any = assets.values_list(
+        "pk", "name", "kind", Cast("geometry", TextField()), "band", "grade", "gap"
+    ).order_by()
     survey_query: dict[int, str] = {}
     if day := _day(request):
         past = as_surveyed(network, day)
@@ -109,7 +113,7 @@ def places(request: HttpRequest, pk: int) -> JsonResponse:
     features = [
         {
             "type": "Feature",
-            "geometry": geometry,
+            "geometry": msgspec.Raw(geometry),
             "properties": {
                 "name": name,
                 "url": address.replace("/0/", f"/{asset}/") + survey_query.get(asset, ""),
@@ -120,7 +124,8 @@ def places(request: HttpRequest, pk: int) -> JsonResponse:
         }
         for asset, name, kind, geometry, band, grade, gap in rows
     ]
-    return JsonResponse({"type": "FeatureCollection", "features": features}, json_dumps_params={"separators": ",:"})
+    content = msgspec.json.encode({"type": "FeatureCollection", "features": features})
+    return HttpResponse(content, content_type="application/json")
 
 
 @never_cache

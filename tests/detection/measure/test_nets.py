@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 import shapely
 
+from detection.measure.lines import Lines
+from detection.measure.nets import find_nets
 from detection.results import Pattern
 from detection.synthetic import Line, alligator_net, block_net, straight
 
@@ -26,6 +28,19 @@ def test_a_crack_apart_from_a_net_keeps_its_direction(measure):
     cracks, (area,), _ = measure([*net(alligator_net, (40, 40, 240, 460), 40), Line.of([(420, 20), (420, 480)], 3)])
     assert 0.6 < area.area_px2 / (200 * 420) < 1  # the net is ragged within its box
     assert [crack.pattern for crack in cracks if crack.points[0, 0] > 400] == [Pattern.LONGITUDINAL]
+
+
+def test_a_narrow_net_has_the_same_area_in_a_mosaic_as_in_a_photo():
+    def areas_px2(side_px, strips):
+        ways = alligator_net(np.random.default_rng(1), (100, 50, 300, 950), 50)
+        lines = [np.add(way, (1000 * strip, 0)) for strip in range(strips) for way in ways]
+        traced, _ = Lines(np.vstack(lines), np.array([len(line) for line in lines])).resampled(np.ones(len(lines)))
+        found, _ = find_nets(traced, np.ones(2 * len(lines), bool), (side_px, side_px))
+        return [area.area_px2 for area in found]
+
+    (alone,) = areas_px2(1000, 1)
+    assert alone == pytest.approx(200 * 900, rel=0.3)
+    assert areas_px2(9000, 9) == pytest.approx([alone] * 9, rel=0.05)
 
 
 @pytest.mark.parametrize(
