@@ -83,8 +83,9 @@ def family(models: set[Any]) -> set[Any]:
 def multiply(times: int) -> None:
     """Copies every asset, with all that hangs from it, and the audit trail. Each copy's ids follow the last one's."""
     tables = family({apps.get_model("inspection", name) for name in ("Asset", "Entry")})
+    tables -= {apps.get_model("inspection", "Upload")}  # their ids are no numbers
     highest = {model: model._base_manager.aggregate(at=Max("pk"))["at"] for model in tables}
-    strides = {model: pk for model, pk in highest.items() if isinstance(pk, int)}
+    strides = {model: pk for model, pk in highest.items() if pk}
     quoted = connection.ops.quote_name
 
     def copied(field: Any) -> str:
