@@ -3,7 +3,9 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from detection.patterns import net_pattern
 from inspection.condition.severity import NO_JUDGEMENT, Doubt, Judgement, Severity, Width, grade
@@ -15,8 +17,7 @@ LEAST_PIECES_FOR_SPACING = 3
 SURE_FROM = 0.5
 
 
-@dataclass(frozen=True)
-class Scale:
+class Scale(Struct, frozen=True):
     """Millimetres per pixel at one crack. In a tilted view the two differ."""
 
     along: float
@@ -24,8 +25,7 @@ class Scale:
     uncertainty: float  # as a share
 
 
-@dataclass(frozen=True)
-class Measured:
+class Measured(Struct, frozen=True):
     """The part of a crack that counts in its photo, with the engineer's word on it."""
 
     length_px: float
@@ -54,8 +54,7 @@ class Measured:
         return Width(width_px * self.scale.across, error_px * self.scale.across)
 
 
-@dataclass(frozen=True)
-class Net:
+class Net(Struct, frozen=True):
     pieces: int
     area_m2: float | None = None  # both are None without a scale
     piece_size_mm: float | None = None

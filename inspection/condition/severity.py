@@ -1,7 +1,8 @@
 """One grader for every standard: a measured crack or net in, its level and the rule that fired out."""
 
-from dataclasses import dataclass
 from enum import StrEnum
+
+from msgspec import Struct
 
 from inspection.condition.standards import Level, Rule, Scheme
 
@@ -19,8 +20,7 @@ class Doubt(StrEnum):
     MAY_SPALL = "may_spall"
 
 
-@dataclass(frozen=True)
-class Judgement:
+class Judgement(Struct, frozen=True):
     """What an engineer has said of a crack or a net. It overrules every measurement."""
 
     rank: int | None = None
@@ -31,15 +31,13 @@ class Judgement:
 NO_JUDGEMENT = Judgement()
 
 
-@dataclass(frozen=True)
-class Width:
+class Width(Struct, frozen=True):
     mm: float
     uncertainty_mm: float = 0
     doubts: tuple[Doubt, ...] = ()  # reasons to distrust it, which matter only where the width decides
 
 
-@dataclass(frozen=True)
-class Severity:
+class Severity(Struct, frozen=True):
     distress: str
     rule: Rule
     level: Level

@@ -4,10 +4,10 @@ They are the engineer's lines, and the run's wherever the engineer has drawn or 
 """
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 import shapely
+from msgspec import Struct
 
 from detection.patterns import linear_pattern, net_pattern
 from detection.results import Quality
@@ -21,8 +21,7 @@ from inspection.models import Crack, Photo, Review
 SEALED = Judgement(state=Review.State.SEALED.value)
 
 
-@dataclass(frozen=True)
-class GradedCrack:
+class GradedCrack(Struct, frozen=True):
     crack: Crack | Review
     part: parts.Part
     measured: Measured

@@ -1,10 +1,10 @@
 """Measures the parts of lines that count: inside the photo's region, and not along a line of the engineer's."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import shapely
+from msgspec import Struct
 
 from detection.measure.lines import Flags, Lines, norm
 from detection.results import Points
@@ -19,8 +19,7 @@ LEAST_SHARED_PX = 24  # a crack that merely crosses the engineer's loses nothing
 LEAST_LEFT_PX = 20
 
 
-@dataclass(frozen=True)
-class Part:
+class Part(Struct, frozen=True):
     length_px: float
     mean_width_px: float
     max_width_px: float

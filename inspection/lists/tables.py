@@ -1,5 +1,6 @@
 """The sortable lists."""
 
+from operator import attrgetter
 from typing import Any
 
 import django_tables2 as tables
@@ -7,6 +8,8 @@ from django.db.models import Case, F, QuerySet, When
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
+from django_tables2.data import TableListData
+from django_tables2.utils import OrderByTuple
 
 from inspection import units
 from inspection.grading.assets import WORST_FIRST
@@ -83,6 +86,14 @@ class WorkTable(tables.Table):
         attrs = {"class": "stacks"}
 
 
+class _Cracks(TableListData):
+    def order_by(self, aliases: OrderByTuple) -> None:
+        """The library's own sort looks each value up anew for every comparison."""
+        for alias in reversed(aliases):
+            path = str(self.table.columns[alias.bare].accessor).replace("__", ".")
+            self.data.sort(key=attrgetter(path), reverse=alias.is_descending)
+
+
 class CrackTable(tables.Table):
     """Widths and lengths are in pixels until the photo has a scale."""
 
@@ -105,6 +116,9 @@ class CrackTable(tables.Table):
             "data-crack": lambda record: record.crack.number,
             "id": lambda record: f"crack-{record.crack.number}",
         }
+
+    def __init__(self, cracks: list[GradedCrack]) -> None:
+        super().__init__(_Cracks(cracks))
 
     def render_number(self, value: int) -> str:
         return format_html('<a href="?crack={}">{}</a>', value, value)

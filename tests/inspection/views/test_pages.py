@@ -92,3 +92,10 @@ def test_the_web_process_loads_nothing_that_analyses():
         "print(*{'torch', 'onnxruntime', 'detection.pipeline'} & set(sys.modules))"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "\n"
+
+
+@pytest.mark.parametrize(("order", "numbers"), [("mean", [2, 1, 3]), ("-widest", [3, 1, 2]), ("-number", [3, 2, 1])])
+def test_a_photos_cracks_sort_by_each_column(make, engineer, order, numbers):
+    photo = make.photo(make.survey(), [6, 4, 9], mm_per_px=2)
+    table = engineer.get(photo.get_absolute_url(), {"sort": order}).context["table"]
+    assert [row.record.crack.number for row in table.page.object_list] == numbers
