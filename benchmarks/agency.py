@@ -130,9 +130,13 @@ def add_large_survey(network: Any, count: int) -> None:
         (new,) = network.photos.bulk_create([twin(photo, **place, **fresh)])
         cracks = list(photo.analysis.cracks.all())
         cracks = cracks if number else [twin(cracks[n % len(cracks)], number=n + 1) for n in range(CROWDED)]
-        (run,) = Analysis.objects.bulk_create([twin(photo.analysis, photo=new, crack_count=len(cracks))])
+        runs = (
+            twin(photo.analysis, photo=new, crack_count=len(cracks)),
+            twin(photo.analyses.get(counts=False), photo=new),
+        )
+        run, _second_opinion = Analysis.objects.bulk_create(runs)
         Crack.objects.bulk_create(twin(each, analysis=run) for each in cracks)
-    survey.photos.update(analysis=Subquery(Analysis.objects.filter(photo=OuterRef("pk")).values("pk")))
+    survey.photos.update(analysis=Subquery(Analysis.objects.filter(photo=OuterRef("pk"), counts=True).values("pk")))
     grading.mark_stale(survey.photos.all())
 
 

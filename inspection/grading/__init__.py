@@ -66,7 +66,8 @@ def catch_up(network_id: int | None = None, *, seconds: float = 2, leave_busy: b
     surveys = Survey.objects.filter(stale=True).exclude(pk__in=photos.exclude(survey=None).values("survey"))
     assets = to_be_ranked(Asset.objects.filter(network=network_id) if network_id else Asset.objects.all())
     if network_id:
-        photos, surveys = photos.filter(network=network_id), surveys.filter(asset__network=network_id)
+        is_its = Exists(Asset.objects.filter(pk=OuterRef("asset"), network=network_id))  # a join reads all its surveys
+        photos, surveys = photos.filter(network=network_id), surveys.filter(is_its)
     if leave_busy:
         waiting = Photo.objects.filter(gap=Gap.WAITING, survey=OuterRef("pk"))
         surveys = surveys.exclude(Exists(waiting))
