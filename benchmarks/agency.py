@@ -156,6 +156,8 @@ def fill(assets: int) -> None:
     set_journal("OFF")  # or else all of it would be written twice
     multiply(assets // len(SPOTS))
     set_journal("WAL")
+    if connection.vendor == "postgresql":
+        connection.cursor().execute("ANALYZE")  # as autovacuum would have, had the rows come over ten years
     started = time.perf_counter()
     scatter(network)
     grading.catch_up(seconds=3600)
