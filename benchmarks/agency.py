@@ -164,7 +164,7 @@ def fill(assets: int) -> None:
     print(f"Ranking every asset again took {time.perf_counter() - started:.0f} s.")
     with transaction.atomic():
         add_large_survey(network, assets // 2)
-        grading.catch_up(seconds=3600)
+    grading.catch_up(seconds=3600)
     for model in runner.KINDS:  # the large survey's matching, which has nothing to find among copies of two photos
         model.objects.filter(state=Job.State.QUEUED).update(state=Job.State.DONE)
     print(f"{network.assets.count():,} assets, {network.photos.count():,} photos, {Crack.objects.count():,} cracks")

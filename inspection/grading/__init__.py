@@ -63,7 +63,7 @@ def catch_up(network_id: int | None = None, *, seconds: float = 2, leave_busy: b
         return
     deadline = time.monotonic() + seconds
     photos = Photo.objects.filter(stale=True)
-    surveys = Survey.objects.filter(stale=True).exclude(pk__in=photos.exclude(survey=None).values("survey"))
+    surveys = Survey.objects.filter(~Exists(photos.filter(survey=OuterRef("pk"))), stale=True)
     assets = to_be_ranked(Asset.objects.filter(network=network_id) if network_id else Asset.objects.all())
     if network_id:
         is_its = Exists(Asset.objects.filter(pk=OuterRef("asset"), network=network_id))  # a join reads all its surveys

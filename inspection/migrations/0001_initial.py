@@ -1193,6 +1193,10 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='photo',
+            index=models.Index(condition=models.Q(('stale', True)), fields=['survey'], name='stale_photos_by_survey'),
+        ),
+        migrations.AddIndex(
+            model_name='photo',
             index=models.Index(fields=['network', 'gap'], name='photos_by_gap'),
         ),
         migrations.AddIndex(

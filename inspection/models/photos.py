@@ -117,6 +117,7 @@ class Photo(Scaled):
         constraints = [models.UniqueConstraint(fields=["network", "sha256"], name="one_copy_per_network")]
         indexes = [
             models.Index(fields=["network", "id"], condition=models.Q(stale=True), name="stale_photos"),
+            models.Index(fields=["survey"], condition=models.Q(stale=True), name="stale_photos_by_survey"),
             models.Index(fields=["network", "gap"], name="photos_by_gap"),
             models.Index(fields=["survey", "gap"], name="survey_photos_by_gap"),
             models.Index(fields=["network", "survey"], name="photos_by_survey"),
