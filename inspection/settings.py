@@ -176,6 +176,8 @@ if broker_url := env.str("BROKER_URL", default=""):
     CELERY_BROKER_URL = broker_url
     # A message is only a hint, so an upload never waits long for the broker, and a worker waits for ever.
     CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 1, "socket_timeout": 5, "max_retries": 0}
+    # Acknowledging in Redis fails while it is down, and a worker that has failed to would never take another message.
+    CELERY_BROKER_TRANSPORT_OPTIONS["ack_emulation"] = False
     CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 else:
     CELERY_BROKER_URL = "filesystem://localhost"

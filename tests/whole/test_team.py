@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -45,6 +46,22 @@ def test_killing_any_part_loses_nothing(tmp_path):
         outcomes = kills.run(team, photos=30, kills=6)
     assert (outcomes["whole"], outcomes["surplus photos"]) == (30, 0)
     assert outcomes["killed database"] == outcomes["killed broker"] == 1
+
+
+@needs("postgres", "redis-server")
+def test_a_worker_that_ends_a_job_while_the_broker_is_down_takes_the_next_one(tmp_path):
+    with Team(tmp_path, lease_seconds=4, workers=1) as team:
+        team.create_account()
+        team.results(team.upload("warm.jpg", kills.picture(), network=1))
+        wait_for(lambda: team.api("GET", "analyses/?state=done")["count"] == 2)
+        photo = team.upload("large.jpg", kills.picture(1200), network=1)
+        wait_for(lambda: team.api("GET", f"photos/{photo}/results/")["state"] == "running")
+        team.broker.kill()
+        wait_for(lambda: team.api("GET", "analyses/?state=done")["count"] == 4)
+        time.sleep(0.5)  # for its acknowledgement. Through a long outage it would notice, and connect again
+        team.broker.start()
+        photo = team.upload("next.jpg", kills.picture(500), network=1)
+        wait_for(lambda: team.api("GET", f"photos/{photo}/results/")["state"] == "done", seconds=25)
 
 
 @needs("postgres", "redis-server", "weed")
