@@ -49,19 +49,23 @@ def test_killing_any_part_loses_nothing(tmp_path):
 
 
 @needs("postgres", "redis-server")
-def test_a_worker_that_ends_a_job_while_the_broker_is_down_takes_the_next_one(tmp_path):
+def test_a_worker_that_ends_jobs_while_the_broker_is_down_takes_the_next_one(tmp_path):
+    """Twice, since after one outage Celery lets a worker hold only one unacknowledged message."""
+
+    def becomes(photo, state):
+        wait_for(lambda: team.api("GET", f"photos/{photo}/results/")["state"] == state, seconds=40)
+
     with Team(tmp_path, lease_seconds=4, workers=1) as team:
         team.create_account()
-        team.results(team.upload("warm.jpg", kills.picture(), network=1))
-        wait_for(lambda: team.api("GET", "analyses/?state=done")["count"] == 2)
-        photo = team.upload("large.jpg", kills.picture(1200), network=1)
-        wait_for(lambda: team.api("GET", f"photos/{photo}/results/")["state"] == "running")
-        team.broker.kill()
-        wait_for(lambda: team.api("GET", "analyses/?state=done")["count"] == 4)
-        time.sleep(0.5)  # for its acknowledgement. Through a long outage it would notice, and connect again
-        team.broker.start()
-        photo = team.upload("next.jpg", kills.picture(500), network=1)
-        wait_for(lambda: team.api("GET", f"photos/{photo}/results/")["state"] == "done", seconds=25)
+        team.api("PATCH", "networks/1/", json={"second_opinion": False})
+        jpeg = kills.picture(1600)
+        for outage in b"first", b"second":
+            becomes(photo := team.upload("large.jpg", jpeg + outage, network=1), "running")
+            team.broker.kill()
+            becomes(photo, "done")
+            time.sleep(1)  # for the acknowledgement
+            team.broker.start()
+        becomes(team.upload("next.jpg", jpeg, network=1), "done")
 
 
 @needs("postgres", "redis-server", "weed")
