@@ -110,8 +110,9 @@ DATABASES: dict[str, dict[str, Any]] = {
     }
 }
 if IS_TEAM:
-    # The second setting frees the writers' lock if its holder's host has gone silent.
-    LIMITS = "-c lock_timeout=30s -c idle_in_transaction_session_timeout=120s"
+    # The second setting frees the writers' lock if its holder's host has gone silent. Compiling a query costs
+    # more than any here saves by it.
+    LIMITS = "-c lock_timeout=30s -c idle_in_transaction_session_timeout=120s -c jit=off"
     DATABASES["default"]["OPTIONS"] = {
         "connect_timeout": 5,
         "options": LIMITS,

@@ -60,5 +60,6 @@ def earlier_photos(section: Section, user: User) -> tuple[Survey | None, list[Ph
     """Of the last survey before this visit that saw the section. Of very many, those with the worst cracks."""
     photos = section.photos.exclude(_of_this_visit(section.asset, user)).exclude(analysis=None)
     survey = Survey.objects.filter(pk__in=photos.values("survey")).first()
-    worst = photos.filter(survey=survey).only("name", "station_m").order_by("-worst_rank", "-crack_count", "pk")
+    worst = photos.filter(survey=survey).order_by("-worst_rank", "-crack_count", "pk")
+    worst = worst.only("name", "station_m", "section")
     return survey, sorted(worst[:EARLIER_SHOWN], key=lambda photo: (photo.station_m is None, photo.station_m, photo.pk))

@@ -1,21 +1,42 @@
+"""Pages of long lists."""
+
 from typing import Any
 
 from django.core import paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django_tables2 import RequestConfig, Table
+from django_tables2.data import TableQuerysetData
+
+
+def _part(rows: QuerySet[Any], part: slice) -> QuerySet[Any]:
+    """Finds the keys first, so that the database sorts and skips keys, not whole rows.
+
+    Equals go by their keys, or else one could show on two pages and another on none.
+    """
+    rows = rows.order_by(*(rows.query.order_by or rows.model._meta.ordering), "pk")
+    keys = list(rows[part].values_list("pk", flat=True))
+    rows.query.clear_where()  # the keys have passed it, and SQLite might start from its indexes again
+    return rows.filter(pk__in=keys)
 
 
 class Paginator(paginator.Paginator):
-    """Finds a page's keys first, and then its rows, so that the database sorts and skips keys, not whole rows."""
-
     def page(self, number: Any) -> paginator.Page:
-        page, rows = super().page(number), self.object_list
-        if self.num_pages > 1 and isinstance(rows, QuerySet) and isinstance(page.object_list, QuerySet):
-            keys, rows = list(page.object_list.values_list("pk", flat=True)), rows.all()
-            rows.query.clear_where()  # the keys have passed it, and SQLite might start from its indexes again
-            page.object_list = rows.filter(pk__in=keys)
+        page = super().page(number)
+        if self.num_pages > 1 and isinstance(self.object_list, QuerySet):
+            page.object_list = _part(self.object_list, slice(page.start_index() - 1, page.end_index()))
         return page
+
+
+class _Rows(TableQuerysetData):
+    def __getitem__(self, part: Any) -> Any:
+        return _part(self.data, part) if isinstance(part, slice) else self.data[part]
 
 
 def page_of(request: HttpRequest, rows: Any, per_page: int) -> paginator.Page:
     return Paginator(rows, per_page).get_page(request.GET.get("page"))
+
+
+def table_of(request: HttpRequest, table: type[Table], rows: QuerySet[Any], per_page: int) -> Table:
+    """Sorted and paged as the address says."""
+    return RequestConfig(request, paginate={"per_page": per_page}).configure(table(_Rows(rows)))

@@ -1205,6 +1205,10 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='photo',
+            index=models.Index(fields=['survey', 'id'], name='survey_photos_in_order'),
+        ),
+        migrations.AddIndex(
+            model_name='photo',
             index=models.Index(fields=['network', 'survey'], name='photos_by_survey'),
         ),
         migrations.AddIndex(

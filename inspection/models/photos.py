@@ -120,6 +120,7 @@ class Photo(Scaled):
             models.Index(fields=["survey"], condition=models.Q(stale=True), name="stale_photos_by_survey"),
             models.Index(fields=["network", "gap"], name="photos_by_gap"),
             models.Index(fields=["survey", "gap"], name="survey_photos_by_gap"),
+            models.Index(fields=["survey", "id"], name="survey_photos_in_order"),
             models.Index(fields=["network", "survey"], name="photos_by_survey"),
             models.Index(fields=["network", "reviewed", "review_order"], name="review_queue"),
             models.Index(fields=["survey", "reviewed", "review_order"], name="survey_review_queue"),

@@ -5,7 +5,6 @@ from typing import Any
 
 import django_filters as filters
 from django.core.exceptions import ValidationError
-from django.core.paginator import Paginator
 from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -16,6 +15,7 @@ from inspection.exports import receipts
 from inspection.forms.batches import AnswerForm
 from inspection.intake.batches import opening, steering
 from inspection.lists.filters import AssetFilter
+from inspection.lists.paging import page_of
 from inspection.models import Network, Role, Survey
 from inspection.models.batches import MOST_FILES, Batch, BatchFile
 from inspection.views.pages import errors_as_messages, page, posted
@@ -31,8 +31,7 @@ class ReceiptFilter(filters.FilterSet):
 
 def listing(request: HttpRequest, pk: int) -> HttpResponse:
     network, search = find(request, Network, pk), request.GET.get("q", "").strip().replace("\0", "")
-    batches = Paginator(network.batches.select_related("asset", "survey", "uploaded_by"), 25)
-    shown = batches.get_page(request.GET.get("page"))
+    shown = page_of(request, network.batches.select_related("asset", "survey", "uploaded_by"), 25)
     counted = BatchFile.objects.filter(batch__in=[batch.pk for batch in shown]).order_by()
     counts = counted.values_list("batch", "outcome").annotate(Count("pk"))
     for batch in shown:
@@ -60,7 +59,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         "form": refused,
         "questions": form,
         "filter": listed,
-        "lines": Paginator(lines, 100).get_page(request.GET.get("page")),
+        "lines": page_of(request, lines, 100),
     }
     return page(request, "batch.html", batch.network, batch=batch, **context, **_progress(batch), **_clocks(batch))
 

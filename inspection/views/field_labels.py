@@ -4,12 +4,12 @@ from collections.abc import Iterable
 
 import segno
 from django.conf import settings
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
 from inspection.access import find
 from inspection.lists.filters import AssetFilter
+from inspection.lists.paging import page_of
 from inspection.models import Asset, Network
 from inspection.views.pages import page
 
@@ -24,7 +24,7 @@ def label(request: HttpRequest, pk: int) -> HttpResponse:
 def sheet(request: HttpRequest, pk: int) -> HttpResponse:
     """Takes the filters of the list of assets."""
     network = find(request, Network, pk)
-    assets = Paginator(AssetFilter(request.GET, network.assets.all()).qs, PER_PAGE).get_page(request.GET.get("page"))
+    assets = page_of(request, AssetFilter(request.GET, network.assets.all()).qs, PER_PAGE)
     return _show(request, network, assets, pages=assets)
 
 

@@ -1,6 +1,5 @@
 """Importing assets: the file, its preview, and its receipt."""
 
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
@@ -10,6 +9,7 @@ from inspection.forms.inventories import FileForm, MappingForm
 from inspection.intake import table_files
 from inspection.intake.inventories import sources, uploads
 from inspection.intake.inventories.records import VIEWS, Options
+from inspection.lists.paging import page_of
 from inspection.models import Network, Role
 from inspection.models.inventories import Inventory
 from inspection.views.pages import errors_as_messages, form_page, posted
@@ -36,7 +36,7 @@ def upload(request: HttpRequest, pk: int) -> HttpResponse:
 def detail(request: HttpRequest, pk: int) -> HttpResponse:
     inventory = find(request, Inventory, pk, Role.ENGINEER)
     show, summary = request.GET.get("show", ""), inventory.summary
-    lines = Paginator(uploads.lines_of(inventory, show), LINES_A_PAGE).get_page(request.GET.get("page"))
+    lines = page_of(request, uploads.lines_of(inventory, show), LINES_A_PAGE)
     codes = [line.code for line in lines if line.code and inventory.imported_at]
     assets = dict(inventory.network.assets.filter(code__in=codes).values_list("code", "pk"))
 

@@ -14,11 +14,11 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.gzip import gzip_page
-from django_tables2 import RequestConfig
 
 from inspection.access import find
 from inspection.grading.past import NEVER, as_surveyed
 from inspection.lists.filters import AssetFilter, needing_attention
+from inspection.lists.paging import table_of
 from inspection.lists.tables import AssetTable
 from inspection.models import Band, DemoSite, Gap, Job, Network, Photo
 from inspection.models.conditions import ranked
@@ -92,7 +92,7 @@ def _work(network: Network) -> dict[str, Any]:
 def asset_list(request: HttpRequest, pk: int) -> HttpResponse:
     network = find(request, Network, pk)
     listed = AssetFilter(request.GET, network.assets.defer("geometry"))
-    table = RequestConfig(request, paginate={"per_page": 50}).configure(AssetTable(listed.qs))
+    table = table_of(request, AssetTable, listed.qs, 50)
     return page(request, "asset_list.html", network, filter=listed, table=table)
 
 

@@ -1,11 +1,11 @@
 from django.core.paginator import Paginator
 from django.db.models import Count, Sum
 from django.http import HttpRequest, HttpResponse
-from django_tables2 import RequestConfig
 
 from inspection import grading
 from inspection.access import find
 from inspection.lists.filters import PriorityFilter, with_open_orders
+from inspection.lists.paging import table_of
 from inspection.lists.tables import PriorityTable
 from inspection.models import Network
 from inspection.models.conditions import ranked
@@ -19,14 +19,13 @@ RATED_PER_PAGE = 12
 def ranking(request: HttpRequest, pk: int) -> HttpResponse:
     network = find(request, Network, pk)
     listed = PriorityFilter(request.GET, ranked(network.conditions.all()))
-    table = PriorityTable(with_open_orders(listed.qs))
     rated = rated_unsafe(network).defer("geometry")
     return page(
         request,
         "priority_list.html",
         network,
         filter=listed,
-        table=RequestConfig(request, paginate={"per_page": 25}).configure(table),
+        table=table_of(request, PriorityTable, with_open_orders(listed.qs), 25),
         totals=listed.qs.values("tier")
         .annotate(count=Count("pk"), total=Sum("cost"), unpriced=Count("pk") - Count("cost"))
         .order_by("tier"),

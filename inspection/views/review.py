@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Exists, OuterRef
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.shortcuts import redirect
@@ -18,6 +17,7 @@ from inspection.exports.report.facts import defects_of
 from inspection.forms.review import RevisionForm
 from inspection.grading import queue
 from inspection.lists.filters import QueueFilter
+from inspection.lists.paging import page_of
 from inspection.models import Gap, Network, Photo, Role, Survey
 from inspection.views.answers import unsigned
 from inspection.views.pages import cleaned, errors_as_messages, page
@@ -31,7 +31,7 @@ def review_queue(request: HttpRequest, pk: int) -> HttpResponse:
     waiting = queue.waiting(network.photos.all())
     listed = QueueFilter(request.GET, waiting)
     rows = listed.qs.prefetch_related("survey__asset", "section").defer("cells", "covered", "footprint", "bookings")
-    photos = Paginator(rows, PER_PAGE).get_page(request.GET.get("page"))
+    photos = page_of(request, rows, PER_PAGE)
     ready = unsigned(network).exclude(Exists(queue.waiting(Photo.objects.filter(survey=OuterRef("pk")))))
     return page(request, "review_queue.html", network, filter=listed, photos=photos, ready=ready[:SURVEYS_SHOWN])
 

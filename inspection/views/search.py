@@ -3,9 +3,9 @@
 from django.db.models import Case, Q, QuerySet, When
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django_tables2 import RequestConfig
 
 from inspection.lists.filters import AssetFilter
+from inspection.lists.paging import table_of
 from inspection.lists.tables import FoundTable
 from inspection.models import Asset
 from inspection.views.pages import page
@@ -25,7 +25,7 @@ def _found(request: HttpRequest) -> tuple[str, QuerySet[Asset]]:
 
 def results(request: HttpRequest) -> HttpResponse:
     text, assets = _found(request)
-    table = RequestConfig(request, paginate={"per_page": 50}).configure(FoundTable(assets))
+    table = table_of(request, FoundTable, assets, 50)
     if table.paginator.count == 1:
         return redirect(assets.get())
     return page(request, "search.html", None, table=table, searched=text)

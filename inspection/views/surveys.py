@@ -4,7 +4,6 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.core.paginator import Paginator
 from django.db.models import Count, F, Max, Min, Q, QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.shortcuts import redirect
@@ -24,6 +23,7 @@ from inspection.forms.scales import ScaleForm, SourceForm
 from inspection.growth import listing
 from inspection.lists.filters import OTHER_DAY, PhotoFilter
 from inspection.lists.history import Visit
+from inspection.lists.paging import page_of
 from inspection.models import Asset, Gap, Network, Photo, Role, Survey
 from inspection.undo import deletion
 from inspection.views import methods, reports, review, survey_steps
@@ -104,9 +104,9 @@ def _grid(request: HttpRequest, network: Network, listed: PhotoFilter) -> dict[s
         newest=Max("pk"),
         other_days=Count("pk", filter=OTHER_DAY),
     )
-    photos = Paginator(
-        listed.qs.prefetch_related("section").defer("bookings", "cells", "covered", "footprint"), PER_PAGE
-    ).get_page(request.GET.get("page"))
+    photos = page_of(
+        request, listed.qs.prefetch_related("section").defer("bookings", "cells", "covered", "footprint"), PER_PAGE
+    )
     return {
         "filter": listed,
         "photos": photos,

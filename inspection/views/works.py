@@ -8,12 +8,12 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from django_tables2 import RequestConfig
 
 from inspection.access import find, require, user_of
 from inspection.editing import works
 from inspection.forms.works import OrderForm, WorkForm
 from inspection.lists.filters import WorkFilter
+from inspection.lists.paging import table_of
 from inspection.lists.tables import WorkTable
 from inspection.models import Network, Role, Section, WorkOrder
 from inspection.models.works import WITH_CHECKS
@@ -24,9 +24,7 @@ from inspection.wording.priorities import action
 def listing(request: HttpRequest, pk: int) -> HttpResponse:
     network = find(request, Network, pk)
     listed = WorkFilter(request.GET, network.work_orders.all())
-    table = RequestConfig(request, paginate={"per_page": 25}).configure(
-        WorkTable(listed.qs.prefetch_related(*WITH_CHECKS))
-    )
+    table = table_of(request, WorkTable, listed.qs.prefetch_related(*WITH_CHECKS), 25)
     total = listed.qs.aggregate(total=Sum(Coalesce("cost", "estimate")))["total"]
     return page(request, "work_list.html", network, filter=listed, table=table, total=total)
 

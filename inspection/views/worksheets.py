@@ -3,7 +3,6 @@
 from typing import Any
 
 from django import forms
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
@@ -12,6 +11,7 @@ from inspection.access import find, require
 from inspection.condition import curves
 from inspection.condition.indices import Rating
 from inspection.editing import signing
+from inspection.lists.paging import page_of
 from inspection.models import Condition, Defect, Role
 from inspection.views.pages import cleaned, errors_as_messages, page
 from inspection.wording.conditions import terms
@@ -43,7 +43,7 @@ def worksheet(request: HttpRequest, pk: int) -> HttpResponse:
         condition=condition,
         unplaced=photos.filter(station_m=None, worst_rank__gt=0).exclude(seen_m2=0).count,
         terms=terms([condition]),
-        photos=Paginator(listed, PER_PAGE).get_page(request.GET.get("page")),
+        photos=page_of(request, listed, PER_PAGE),
         defects=Defect.objects.filter(photo__in=photos, ended=None).select_related("photo").order_by("-urgent")[:100],
         **_steps(condition, request.GET.get("unit")),
     )
