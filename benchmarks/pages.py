@@ -1,6 +1,6 @@
 """Time every page and API address through a real server, and count its queries. Exits with 1 if one is too slow.
 
-python -m benchmarks.pages FOLDER [--only PATTERN]
+python -m benchmarks.pages FOLDER [--only PATTERN] [--runs 20]
 
 FOLDER is from benchmarks.agency, or else is made and gets the demo. Each route is tried on an ordinary record, and on
 the largest survey and its most cracked photo. Each list is also sorted, and opened at its last page.
@@ -8,6 +8,7 @@ the largest survey and its most cracked photo. Each list is also sorted, and ope
 
 import argparse
 import html
+import math
 import re
 import statistics
 import sys
@@ -26,7 +27,7 @@ from benchmarks.agency import add_manager, set_up
 from benchmarks.routes import address, routes
 from benchmarks.server import USERNAME, Server
 
-RUNS, LIMIT_MS = 20, 200
+LIMIT_MS = 200
 SEARCHES = ("assets/?q=mill", "priorities/?kind=road", "trail/?q=mill", "field/assets.json?q=mill")
 
 
@@ -91,6 +92,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--only", default="", help="a regular expression for the addresses")
+    parser.add_argument("--runs", type=int, default=20)
     options = parser.parse_args()
     server, is_new = Server(options.folder), not options.folder.exists()
     options.folder.mkdir(exist_ok=True)
@@ -107,11 +109,11 @@ def main() -> None:
         print("median   95%  queries")
         for url, count in counts.items():
             times = []
-            for _ in range(RUNS + 1):
+            for _ in range(options.runs + 1):
                 started = time.perf_counter()
                 server.session.get(server.url + url).raise_for_status()
                 times.append(1000 * (time.perf_counter() - started))
-            slowest_ms.append(sorted(times[1:])[-2])
+            slowest_ms.append(sorted(times[1:])[math.ceil(0.95 * options.runs) - 1])
             print(f"{statistics.median(times[1:]):6.0f}{slowest_ms[-1]:6.0f} ms{count:6}  {url}", flush=True)
     late = sum(each > LIMIT_MS for each in slowest_ms)
     print(f"{len(counts)} addresses: {late} over {LIMIT_MS} ms at the 95th percentile; worst {max(slowest_ms):.0f} ms")
