@@ -20,6 +20,7 @@ from benchmarks.team import Team
 
 CORES = sorted(os.sched_getaffinity(0))
 BUSY_MS = "SELECT sum(active_time + idle_in_transaction_time) FROM pg_stat_database"
+STARTED = "SELECT count(*) FROM inspection_analysis WHERE attempts > 0"
 UNFINISHED = "SELECT count(*) FROM inspection_analysis WHERE state != 'done'"
 
 
@@ -29,7 +30,7 @@ def on_core(core: int, server: Server, *arguments: object) -> subprocess.Popen[b
 
 
 def drain(photos: Path, workers: int) -> float:
-    """Seconds from starting the workers until the last photo is done."""
+    """Seconds from the first photo's start to the last one's end. A worker starts only once, so that is left out."""
     with tempfile.TemporaryDirectory() as scratch:
         team = Team(Path(scratch), workers=1)
         team.parts = ()
@@ -44,8 +45,9 @@ def drain(photos: Path, workers: int) -> float:
                 return float(next(database.execute(query))[0])
 
             broker = psutil.Process(team.broker.process.pid)
-            started, busy_ms, broker_s = time.perf_counter(), ask(BUSY_MS), sum(broker.cpu_times()[:2])
             team.others = {str(core): on_core(core, team, "work", "cpu") for core in CORES[:workers]}
+            wait_for(lambda: ask(STARTED))
+            started, busy_ms, broker_s = time.perf_counter(), ask(BUSY_MS), sum(broker.cpu_times()[:2])
             wait_for(lambda: not ask(UNFINISHED), seconds=3600)
             seconds = time.perf_counter() - started
             team.stop_others()
