@@ -59,7 +59,7 @@ def detect_all(
 def _megapixels(photo: Path) -> float:
     try:
         header = photos.read_header(photo)
-    except photos.UnreadablePhotoError:
+    except Exception:  # its turn will report it
         return 0
     return header.width_px * header.height_px / 1e6
 

@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 import numpy as np
 from PIL import Image
@@ -32,6 +32,8 @@ warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.(Tiff|Jpeg
 _RAW_CAUSE = "This is a camera RAW file. Export it as JPEG or TIFF."
 _RAW_PHOTOMETRICS = (32803, 34892)  # a colour filter array, linear raw
 _STRIP_PIXELS = 1 << 18
+_CODEC_BYTES, _CODEC_BYTES_A_PIXEL = 1 << 26, 16  # the most that one takes
+_UNKNOWN_PIXELS = 24_000_000  # WebP takes its memory before it has told its size
 _TO_UPRIGHT = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,
@@ -92,15 +94,16 @@ def read_header(file: Path | BinaryIO) -> Header:
 
 def verify(file: Path | BinaryIO) -> None:
     """Raise `UnreadablePhotoError` if `decode` would. A JPEG is read through at an eighth of its size."""
-    with _opened(file) as (image, _):
+    with _opened(file) as (image, kind), _decoding(kind, image.width * image.height):
         image.draft("L", (1, 1))
-        image.load()
+        _load(image)
 
 
 def decode(file: Path | BinaryIO) -> Pixels:
     """The photo upright, as (height, width, 3) 8-bit RGB. Of several frames or pages, the main one."""
-    with _opened(file) as (image, _):
-        image.load()
+    with _opened(file) as (image, kind):
+        with _decoding(kind, image.width * image.height):
+            _load(image)
         if (orientation := _orientation(image)) != 1:
             upright = image.transpose(_TO_UPRIGHT[orientation])
             image.close()
@@ -111,21 +114,43 @@ def decode(file: Path | BinaryIO) -> Pixels:
 @contextmanager
 def _opened(file: Path | BinaryIO) -> Iterator[tuple[Image.Image, signatures.PhotoFormat]]:
     with _stream(file) as stream:
-        kind = _identify(stream)
+        borrowed = _Borrowed(stream)
         try:
-            image = Image.open(_Borrowed(stream), formats=[kind.name])  # type: ignore[arg-type]
+            kind = _identify(cast(BinaryIO, borrowed))
+            with _decoding(kind, _UNKNOWN_PIXELS):
+                image = Image.open(cast(BinaryIO, borrowed), formats=[kind.name])
             megapixels = image.width * image.height / 1e6
             if megapixels > MAX_MEGAPIXELS:
                 raise UnreadablePhotoError(
                     f"This photo has {megapixels:,.0f} megapixels; the limit is {MAX_MEGAPIXELS}. Cut it into parts."
                 )
             yield image, kind
-        except (UnreadablePhotoError, MemoryError):
-            raise
-        except Exception as error:  # each codec has its own ways to fail on bad bytes
-            raise UnreadablePhotoError(
-                f"This {kind.name} file is truncated or corrupt. Copy it from the camera again."
-            ) from error
+        finally:
+            if borrowed.failure:  # Pillow hides it, and whatever came of the bytes that it did get is wrong
+                raise borrowed.failure
+
+
+@contextmanager
+def _decoding(kind: signatures.PhotoFormat, pixels: int) -> Iterator[None]:
+    """For calls into a codec and nothing else: whatever fails here is blamed on the file.
+
+    Each has its own errors for bad bytes, and most raise the very same ones when memory runs out. So the file is
+    blamed only if there is room for what the codec needed.
+    """
+    try:
+        yield
+    except MemoryError:
+        raise
+    except Exception as error:
+        np.empty(_CODEC_BYTES + _CODEC_BYTES_A_PIXEL * pixels, np.uint8)  # never touched, so it costs nothing
+        raise UnreadablePhotoError(
+            f"This {kind.name} file is truncated or corrupt. Copy it from the camera again."
+        ) from error
+
+
+def _load(image: Image.Image) -> None:
+    image.load()
+    image.crop((0, 0, 1, 1)).convert("RGBA")  # a bad palette or transparency shows only then
 
 
 class _Borrowed(io.BufferedIOBase):
@@ -133,9 +158,14 @@ class _Borrowed(io.BufferedIOBase):
 
     def __init__(self, stream: BinaryIO) -> None:
         self._stream = stream
+        self.failure: OSError | None = None  # of the disk or the share
 
     def read(self, size: int | None = -1) -> bytes:
-        return self._stream.read(-1 if size is None else size)
+        try:
+            return self._stream.read(-1 if size is None else size)
+        except OSError as error:
+            self.failure = error
+            raise
 
     def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
         return self._stream.seek(offset, whence)

@@ -8,7 +8,7 @@ import numpy as np
 from detection import methods
 from detection.measure.cracks import measure_cracks
 from detection.measure.quality import judge
-from detection.results import Crack, CrackedArea, Findings, Pixels, Points
+from detection.results import Crack, CrackedArea, Findings, Pixels, Points, require_rgb
 
 
 def analyse(
@@ -25,8 +25,7 @@ def analyse(
     Only what lies `within` an outline is reported, if one is given. A poor photo is searched like any other: its
     verdict says that finding nothing proves nothing.
     """
-    if image.dtype != np.uint8 or image.ndim != 3 or image.shape[2] != 3 or not image.size:
-        raise ValueError(f"a photo is (height, width, 3) of uint8, not {image.shape} of {image.dtype}")
+    require_rgb(image)
     cv2.setNumThreads(threads)
     finder = methods.load(method, threads=threads, weights=weights, device=device)
     probability = finder.probability(image)

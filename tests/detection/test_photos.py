@@ -1,6 +1,9 @@
+import errno
 import io
 import os
 import struct
+import subprocess
+import sys
 import zlib
 from pathlib import Path
 
@@ -10,6 +13,7 @@ import pytest
 from PIL import Image
 from PIL.ExifTags import Base
 
+from detection import camera, photos
 from detection.photos import UnreadablePhotoError, decode, read_header, verify
 
 QUARTERS = np.array([[(200, 40, 40), (40, 200, 40)], [(40, 40, 200), (220, 220, 220)]], np.uint8)
@@ -153,6 +157,63 @@ def test_a_truncated_photo_is_refused(kind, read):
     read(io.BytesIO(whole))
     with pytest.raises(UnreadablePhotoError, match="truncated"):
         read(io.BytesIO(whole[: len(whole) * 3 // 4]))
+
+
+@pytest.mark.parametrize("read", [verify, decode])
+def test_transparency_that_fits_no_palette_is_refused(read):
+    whole = saved(Image.fromarray(UPRIGHT).quantize(4), "PNG").getvalue()
+    pixels = whole.index(b"IDAT") - 4
+    with pytest.raises(UnreadablePhotoError, match="corrupt"):
+        read(io.BytesIO(whole[:pixels] + png_chunk(b"tRNS", b"\x80" * 300) + whole[pixels:]))
+
+
+@pytest.mark.parametrize(("module", "name", "read"), [(camera, "name", read_header), (photos, "_to_rgb", decode)])
+def test_a_fault_of_ours_is_not_blamed_on_the_file(monkeypatch, module, name, read):
+    monkeypatch.setattr(module, name, lambda given: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        read(saved(Image.fromarray(UPRIGHT), "JPEG"))
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "TIFF", "WEBP", "HEIF"])
+def test_a_disk_that_fails_at_any_read_is_not_blamed_on_the_file(kind):
+    class Disk(io.BytesIO):
+        reads, failing = 0, None
+
+        def read(self, size=-1):
+            self.reads += 1
+            if self.reads == self.failing:
+                raise OSError(errno.EIO, "Input/output error")
+            return super().read(size)
+
+    whole = saved(Image.fromarray(UPRIGHT), kind).getvalue()
+    decode(sound := Disk(whole))
+    for failing in range(1, sound.reads + 1):
+        (disk := Disk(whole)).failing = failing
+        with pytest.raises(OSError, match="Input/output"):
+            decode(disk)
+
+
+SHORT_OF_MEMORY = """
+import pathlib, resource, sys, psutil
+from detection import photos
+path, outcomes = pathlib.Path(sys.argv[1]), set()
+photos.read_header(path)
+for megabytes in (*range(2, 40, 4), 500):
+    resource.setrlimit(resource.RLIMIT_AS, (psutil.Process().memory_info().vms + (megabytes << 20), -1))
+    try:
+        outcomes.add(type(photos.decode(path)).__name__)
+    except (MemoryError, photos.UnreadablePhotoError) as error:
+        outcomes.add("MemoryError" if isinstance(error, MemoryError) else "blamed")
+print(*sorted(outcomes))
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on memory")
+@pytest.mark.parametrize(("kind", "options"), [("JPEG", {"progressive": True}), ("WEBP", {"method": 0})])
+def test_a_lack_of_memory_is_not_blamed_on_the_file(tmp_path, kind, options):
+    Image.new("RGB", (2000, 2000)).save(tmp_path / "good", kind, **options)
+    command = [sys.executable, "-c", SHORT_OF_MEMORY, tmp_path / "good"]
+    assert subprocess.run(command, capture_output=True, text=True).stdout == "MemoryError ndarray\n"
 
 
 def test_the_size_limit_is_applied_from_the_header():

@@ -38,5 +38,5 @@ def test_more_threads_give_the_same_findings(photo):
 
 @pytest.mark.parametrize("image", [np.zeros((9, 9), np.uint8), np.zeros((9, 9, 3)), np.zeros((0, 9, 3), np.uint8)])
 def test_what_is_not_an_rgb_photo_is_refused(image):
-    with pytest.raises(ValueError, match="a photo is"):
+    with pytest.raises(ValueError, match="RGB bytes"):
         analyse(image)
