@@ -1,31 +1,34 @@
-"""Times `crackline import_assets` on 50,000 rows of each format: new, again unchanged, and with every width changed.
+"""Times `crackline import_assets` on each format and size: new, again unchanged, and with every width changed.
 
-python -m benchmarks.inventories [FORMAT...]
+python -m benchmarks.inventories [FORMAT...] [--rows 10000 50000]
+
+A first import includes making the database.
 """
 
+import argparse
 import csv
 import json
 import os
 import random
-import resource
 import shutil
-import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable
+from itertools import product
 from pathlib import Path
 from typing import Any
 
-ROWS = 50_000
+from benchmarks.usage import measured
+
 HEADER = ["code", "name", "kind", "length_m", "width_m", "material", "traffic", "pci", "pci_date"]
 Rows = list[list[Any]]
 
 
-def roads(width_m: float) -> Rows:
+def roads(count: int, width_m: float) -> Rows:
     """Each row ends with the longitude and latitude of its start and its end."""
     chance, rows = random.Random(0), []
-    for n in range(ROWS):
+    for n in range(count):
         x, y, length_m = (
             round(chance.uniform(-113, -110), 6),
             round(chance.uniform(32, 36), 6),
@@ -114,28 +117,30 @@ def import_timing_writes(path: str) -> None:
     print(max(seconds))
 
 
-def run(label: str, path: Path, outcome: str) -> None:
+def run(label: str, path: Path, count: int, outcome: str) -> None:
     command = [sys.executable, "-c", f"import benchmarks.inventories as b; b.import_timing_writes({str(path)!r})"]
-    env = os.environ | {"CRACKLINE_DATA_DIR": str(path.with_name("data"))}
-    started, cpu_s = time.monotonic(), sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    receipt, longest_s = subprocess.check_output(command, env=env, text=True).splitlines()
-    wall_s, cpu_s = time.monotonic() - started, sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - cpu_s
-    assert json.loads(receipt)[outcome] == ROWS, receipt[:1000]
-    print(
-        f"{label:11}{outcome:10}{wall_s:5.1f} s, CPU {cpu_s:4.1f} s, longest write {float(longest_s):.2f} s", flush=True
-    )
+    used = measured(command, os.environ | {"CRACKLINE_DATA_DIR": str(path.with_name("data"))})
+    receipt, longest_s = used.last_lines[-2:]
+    assert json.loads(receipt)[outcome] == count, receipt[:1000]
+    figures = f"{used.seconds:8.1f}{used.cpu_s:8.1f}{used.peak_mb:8.0f}{float(longest_s):16.2f}"
+    print(f"{label:11}{outcome:10}{count:7}{figures}", flush=True)
 
 
 def main() -> None:
-    for label in sys.argv[1:] or WRITERS:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("formats", nargs="*", default=WRITERS, help=", ".join(WRITERS))
+    parser.add_argument("--rows", type=int, nargs="+", default=[10_000, 50_000])
+    options = parser.parse_args()
+    print(f"{'rows':>28}{'clock s':>8}{'CPU s':>8}{'peak MB':>8}{'longest write s':>16}")
+    for label, count in product(options.formats, options.rows):
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder) / "inventory"
-            WRITERS[label](path, roads(7.0))
-            run(label, path, "created")
+            WRITERS[label](path, roads(count, 7.0))
+            run(label, path, count, "created")
             if label in ("csv", "nbi"):
-                run(label, path, "unchanged")
-                WRITERS[label](path, roads(7.5))
-                run(label, path, "updated")
+                run(label, path, count, "unchanged")
+                WRITERS[label](path, roads(count, 7.5))
+                run(label, path, count, "updated")
 
 
 if __name__ == "__main__":

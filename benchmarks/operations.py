@@ -6,15 +6,14 @@ python -m benchmarks.operations
 import hashlib
 import os
 import statistics
-import subprocess
 import tempfile
 import time
 from pathlib import Path
 
 import django
-import psutil
 
 from benchmarks.server import MANAGE
+from benchmarks.usage import measured
 
 JOBS, STEP = 100_000, 5000
 CONTENT = b"a stand-in for a photo"
@@ -37,13 +36,7 @@ def add_photos(count: int, *, with_files: bool) -> None:
 
 
 def peak_mb(data: Path, *arguments: object) -> int:
-    env, peak = os.environ | {"CRACKLINE_DATA_DIR": str(data)}, 0
-    with subprocess.Popen([*MANAGE, *map(str, arguments)], env=env, stdout=subprocess.DEVNULL) as process:
-        while process.poll() is None:
-            peak = max(peak, psutil.Process(process.pid).memory_info().rss)
-            time.sleep(0.02)
-    assert process.returncode == 0
-    return peak // 10**6
+    return round(measured([*MANAGE, *arguments], os.environ | {"CRACKLINE_DATA_DIR": str(data)}).peak_mb)
 
 
 def time_page() -> None:

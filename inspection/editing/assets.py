@@ -1,14 +1,13 @@
 """Saving assets, their sections and their surveys."""
 
+from collections import defaultdict
 from collections.abc import Collection
 from datetime import date
 from functools import lru_cache
-from operator import attrgetter
-from typing import Any
+from operator import attrgetter, itemgetter
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Model, Prefetch, prefetch_related_objects
 from django.utils import timezone
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
@@ -24,9 +23,9 @@ MOST_ROAD_SECTIONS = 40
 SHAPE = ("length_m", "width_m", "spans", "designator")  # what an asset's first sections follow
 
 _shape = attrgetter(*SHAPE)
-_outline = attrgetter(
-    "name", "start_m", "length_m", "width_m", "material", "standard", "slab_length_m", "unit_length_m", "by_length"
-)
+_OUTLINE = "name", "start_m", "length_m", "width_m"
+_SETTINGS = "material", "standard", "slab_length_m", "unit_length_m", "by_length"  # none of which a first section has
+_outline, _outline_of_row, _settings = attrgetter(*_OUTLINE), itemgetter(*_OUTLINE), attrgetter(*_SETTINGS)
 
 
 def save_asset(asset: Asset) -> None:
@@ -54,13 +53,13 @@ def add_assets(assets: list[Asset]) -> None:
 
 def update_assets(changes: list[tuple[Asset, Asset]], fields: Collection[str]) -> None:
     """As `save_asset`, for many (asset, before) that `check_reshape` has passed. The caller then catches up."""
-    _overwrite(Asset, [asset for asset, _before in changes], fields)
+    bulk.overwrite(Asset, [vars(asset) for asset, _before in changes], fields)
     ids = [asset.pk for asset, _before in changes]
     in_use = {
         *Survey.objects.filter(asset__in=ids).values_list("asset", flat=True),
         *WorkOrder.objects.filter(section__asset__in=ids).values_list("section__asset", flat=True),
     }
-    resized: list[Section] = []
+    resized: list[bulk.Row] = []
     divided_anew = []
     for asset, before in changes:
         if asset.pk in in_use:
@@ -70,18 +69,14 @@ def update_assets(changes: list[tuple[Asset, Asset]], fields: Collection[str]) -
             resized += following
         elif _is_untouched(before):
             divided_anew.append(asset)
-    _overwrite(Section, resized, ["name", "start_m", "length_m", "width_m"])
-    Section.objects.filter(asset__in=divided_anew).delete()
-    _add_sections(divided_anew)
+    bulk.overwrite(Section, resized, _OUTLINE)
+    if divided_anew:
+        Section.objects.filter(asset__in=divided_anew).delete()
+        _add_sections(divided_anew)
 
 
 def _add_sections(assets: list[Asset]) -> None:
     bulk.insert(Section, [row for asset in assets for row in _first_rows(asset)])
-
-
-def _overwrite(model: type[Model], rows: list[Any], fields: Collection[str]) -> None:
-    """An upsert: `bulk_update` takes ten times as long."""
-    bulk.insert(model, list(map(vars, rows)), unique=["id"], update=fields)
 
 
 def _follow_change(asset: Asset, before: Asset) -> None:
@@ -95,11 +90,15 @@ def first_sections(asset: Asset) -> list[Section]:
     return [Section(**row) for row in _first_rows(asset)]
 
 
+def section_count(asset: Asset) -> int:
+    """At first, a deck per span, a runway in thirds, a road in stretches of about 500 m."""
+    if asset.kind == "road":
+        return min(max(1, round(asset.length_m / ROAD_SECTION_M)), MOST_ROAD_SECTIONS)
+    return (asset.spans or 1) if asset.kind == "bridge" else 3
+
+
 def _first_rows(asset: Asset) -> list[bulk.Row]:
-    """A deck per span, a runway in thirds, a road in stretches of about 500 m."""
-    stretches = min(max(1, round(asset.length_m / ROAD_SECTION_M)), MOST_ROAD_SECTIONS)
-    count = (asset.spans or 1) if asset.kind == Kind.BRIDGE else stretches
-    names = _section_names(asset.kind, count, asset.designator, get_language())
+    names = _section_names(asset.kind, section_count(asset), asset.designator, get_language())
     length_m = asset.length_m / len(names)
     return [
         {"asset_id": asset.pk, "name": name, "start_m": n * length_m, "length_m": length_m, "width_m": asset.width_m}
@@ -119,8 +118,12 @@ def _section_names(kind: str, count: int, designator: str, _language: str) -> li
 
 
 def load_sections(assets: list[Asset]) -> None:
-    """In one query, for many that are about to be reshaped."""
-    prefetch_related_objects(assets, Prefetch("sections", to_attr="loaded_sections"))
+    """In one query, for many that are about to be reshaped. Prefetching would take twice as long."""
+    loaded = defaultdict(list)
+    for section in Section.objects.filter(asset__in=[asset.pk for asset in assets]):
+        loaded[section.asset_id].append(section)
+    for asset in assets:
+        vars(asset)["loaded_sections"] = loaded[asset.pk]
 
 
 def _sections(before: Asset) -> list[Section]:
@@ -128,19 +131,19 @@ def _sections(before: Asset) -> list[Section]:
 
 
 def _is_untouched(before: Asset) -> bool:
-    return list(map(_outline, _sections(before))) == list(map(_outline, first_sections(before)))
+    sections = _sections(before)
+    is_as_laid_out = list(map(_outline, sections)) == list(map(_outline_of_row, _first_rows(before)))
+    return is_as_laid_out and not any(map(any, map(_settings, sections)))
 
 
-def _following(asset: Asset, before: Asset) -> list[Section] | None:
+def _following(asset: Asset, before: Asset) -> list[bulk.Row] | None:
     """The sections that follow a corrected size one for one. None if they cannot."""
     if _shape(before) == _shape(asset):
         return []
-    sections, fresh = _sections(before), first_sections(asset)
+    sections, fresh = _sections(before), _first_rows(asset)
     if len(fresh) != len(sections) or not _is_untouched(before):
         return None
-    for old, new in zip(sections, fresh, strict=True):
-        new.pk = old.pk
-    return fresh
+    return [{"id": old.pk, **new} for old, new in zip(sections, fresh, strict=True)]
 
 
 def _are_replaceable(before: Asset) -> bool:
@@ -160,8 +163,8 @@ def check_reshape(asset: Asset, before: Asset) -> None:
 def _reshape(asset: Asset, before: Asset) -> None:
     check_reshape(asset, before)
     if following := _following(asset, before):
-        for section in following:
-            _store_section(section)
+        for row in following:
+            _store_section(Section(**row))
     elif _are_replaceable(before):
         Section.objects.filter(asset=asset).delete()
         Section.objects.bulk_create(first_sections(asset))

@@ -8,6 +8,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Collection, Iterator, Sequence
 from datetime import datetime
+from functools import cache
 from itertools import chain, islice
 
 import charset_normalizer
@@ -84,10 +85,10 @@ def as_cell(value: object) -> Cell:
 
 def _split(text: str, separator: str, *, strict: bool) -> Iterator[Row]:
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=strict)
-    line = 1
+    line, tidy = 1, cache(str.strip)  # cells that are alike share their memory
     try:
         for cells in reader:
-            if any((row := Row(line, [cell.strip() for cell in cells])).cells):
+            if any((row := Row(line, list(map(tidy, cells)))).cells):
                 yield row
             line = reader.line_num + 1
     except csv.Error:

@@ -4,9 +4,8 @@ It works beneath `save`, `delete`, `update` and `bulk_create`, so the code that 
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass
 from typing import Any
 
 from django.apps import apps
@@ -19,14 +18,10 @@ ROWS_PER_ENTRY = 200
 MOST_ROWS_WITH_VALUES = 20  # of those added or deleted at once; a change always has its values
 
 
-@dataclass
-class Row:
-    network: int | None
-    name: str
-    values: dict[str, Any]
-
-
+Found = dict[str, Any]  # a row, by lookup
 Changes = dict[str, list[Any]]
+Fields = Sequence["Field[Any, Any]"]
+Namings = dict[str, tuple[str, list[str]]]  # by field
 
 
 def is_on(model: type[Model]) -> bool:
@@ -41,14 +36,15 @@ def changing(model: type[Model], which: Any, names: Collection[str] | None = Non
         yield
         return
     with transaction.atomic(savepoint=False):
-        before = _read(model, which, fields)
+        before = {found["pk"]: found for found in _values(model, which, fields)}
         yield
-        found = []
-        for pk, row in _read(model, list(before), fields).items():
-            old = before[pk].values
-            if changes := {name: [old[name], new] for name, new in row.values.items() if not _same(old[name], new)}:
-                found.append((pk, row, changes))
-        _write("changed", model, found)
+        changed, columns, related = [], [each.name for each in fields], _related(fields)
+        for found in _values(model, list(before), fields, named=True):
+            old = before[found["pk"]]
+            if differing := [name for name in columns if old[name] != found[name]]:
+                changes = {name: [_told(old, name, related), _told(found, name, related)] for name in differing}
+                changed.append((found, changes))
+        _write("changed", model, changed)
 
 
 @contextmanager
@@ -83,70 +79,75 @@ def deleting(model: type[Model], which: Any) -> Iterator[None]:
 def deleted(model: type[Model], which: Any) -> None:
     """Call it while the rows are still there."""
     rows = _whole(model, which)
-    _write("deleted", model, [(pk, row, {name: [old, None] for name, old in row.values.items()}) for pk, row in rows])
+    _write("deleted", model, [(found, {name: [old, None] for name, old in values.items()}) for found, values in rows])
 
 
-def added(model: type[Model], records: Sequence[Any]) -> None:
-    if not records or (actor := actors.current.get()) is None or watched.watch_of(model).is_given:
+def added(model: type[Model], records: Sequence[Model]) -> None:
+    inserted(model, {record.pk: vars(record) for record in records})
+
+
+def inserted(model: type[Model], rows: Mapping[Any, Mapping[str, Any]]) -> None:
+    """The new rows by their keys, each with its values by column."""
+    if not rows or (actor := actors.current.get()) is None or watched.watch_of(model).is_given:
         return
-    actor.just_added[model] = {record.pk for record in records}
+    actor.just_added[model], keys = set(rows), list(rows)
     if parent := watched.watch_of(model).comes_with:
-        new_parents = actor.just_added.get(getattr(model, parent).field.related_model, set())
-        records = [record for record in records if getattr(record, f"{parent}_id") not in new_parents]
-    rows = _whole(model, [record.pk for record in records])
-    _write("added", model, [(pk, row, {name: [None, new] for name, new in row.values.items()}) for pk, row in rows])
+        field = getattr(model, parent).field
+        new_parents = actor.just_added.get(field.related_model, set())
+        keys = [key for key, row in rows.items() if row[field.attname] not in new_parents]
+    whole = _whole(model, keys)
+    _write("added", model, [(found, {name: [None, new] for name, new in values.items()}) for found, values in whole])
 
 
 def note(action: str, record: Model) -> None:
     """For what is more than a write to one table."""
     if actors.current.get():
-        _write(action, type(record), [(pk, row, {}) for pk, row in _read(type(record), [record.pk], []).items()])
+        _write(action, type(record), [(found, {}) for found in _values(type(record), [record.pk], [], named=True)])
 
 
-def _whole(model: type[Model], which: Any) -> Iterator[tuple[Any, Row]]:
+def _whole(model: type[Model], which: Any) -> Iterator[tuple[Found, dict[str, Any]]]:
     """Each row with those of its values that are not the default."""
     keys = list(which.values_list("pk", flat=True)) if isinstance(which, QuerySet) else which
     fields = watched.fields_of(model) if len(keys) <= MOST_ROWS_WITH_VALUES else []
     defaults = {each.name: each.get_default() for each in fields if not watched.is_secret(each.name)}
-    for pk, row in _read(model, keys, fields).items():
-        row.values = {name: row.values[name] for name, default in defaults.items() if row.values[name] != default}
-        yield pk, row
+    related = _related(fields)
+    for found in _values(model, keys, fields, named=True) if keys else ():
+        yield found, {name: told for name in defaults if (told := _told(found, name, related)) != defaults[name]}
 
 
-def _same(old: Any, new: Any) -> bool:
-    """A related record is the same under a new name."""
-    if isinstance(old, dict) and isinstance(new, dict) and old.keys() == new.keys() == {"id", "name"}:
-        return bool(old["id"] == new["id"])
-    return bool(old == new)
+def _related(fields: Fields) -> Namings:
+    return {
+        each.name: watched.naming_of(each.related_model, f"{each.name}__")
+        for each in fields
+        if isinstance(each.related_model, type)
+    }
 
 
-def _read(model: type[Model], which: Any, fields: Sequence["Field[Any, Any]"]) -> dict[Any, Row]:
-    network = watched.network_path_of(model)
-    related = {each.name: each.related_model for each in fields if isinstance(each.related_model, type)}
-    lookups = {"pk", network or "pk", *watched.naming_of(model)[1], *(each.name for each in fields)}
-    lookups |= {f"{name}__{lookup}" for name, other in related.items() for lookup in watched.naming_of(other)[1]}
-    rows = {}
-    for found in model._base_manager.filter(pk__in=which).order_by("pk").values(*lookups):
-        values = {each.name: found[each.name] for each in fields}
-        for name, other in related.items():
-            values[name] = found[name] and {"id": found[name], "name": _name(other, found, f"{name}__")}
-        rows[found["pk"]] = Row(found.get(network), _name(model, found), values)
-    return rows
+def _values(model: type[Model], which: Any, fields: Fields, *, named: bool = False) -> Iterable[Found]:
+    """`named` rows also have their network, and all that their name is made of."""
+    lookups = {"pk", *(each.name for each in fields)}
+    lookups.update(*(naming for _name, naming in _related(fields).values()))
+    if named:
+        lookups.update([watched.network_path_of(model) or "pk", *watched.naming_of(model)[1]])
+    return model._base_manager.filter(pk__in=which).order_by("pk").values(*lookups)
 
 
-def _name(model: type[Model], found: dict[str, Any], prefix: str = "") -> str:
-    name, lookups = watched.naming_of(model)
-    return name.format_map({lookup: found[prefix + lookup] for lookup in lookups})
+def _told(found: Found, name: str, related: Namings) -> Any:
+    """A related record is told by its id and its name."""
+    value = found[name]
+    return {"id": value, "name": related[name][0].format_map(found)} if value and name in related else value
 
 
-def _write(action: str, model: type[Model], found: Sequence[tuple[Any, Row, Changes]]) -> None:
-    if not (found and (actor := actors.current.get())):
+def _write(action: str, model: type[Model], written: Sequence[tuple[Found, Changes]]) -> None:
+    if not (written and (actor := actors.current.get())):
         return
     by_network: defaultdict[int | None, list[dict[str, Any]]] = defaultdict(list)
-    for pk, row, changes in found:
-        told = {name: [None, None] if watched.is_secret(name) else pair for name, pair in changes.items()}
-        # A token's key is its digest, so only serial numbers are kept.
-        by_network[row.network].append({"id": pk if isinstance(pk, int) else None, "name": row.name, "changes": told})
+    path, name_of = watched.network_path_of(model), watched.naming_of(model)[0].format_map
+    secrets = {each.name for each in watched.fields_of(model) if watched.is_secret(each.name)}
+    for found, changes in written:
+        told = changes | {name: [None, None] for name in secrets & changes.keys()} if secrets else changes
+        pk = found["pk"] if isinstance(found["pk"], int) else None  # a token's key is its digest, which is not kept
+        by_network[found.get(path)].append({"id": pk, "name": name_of(found), "changes": told})
     for network, rows in by_network.items():
         for start in range(0, len(rows), ROWS_PER_ENTRY):
             some = rows[start : start + ROWS_PER_ENTRY]

@@ -76,9 +76,9 @@ def fields_of(model: type[Model]) -> list["Field[Any, Any]"]:
 
 
 @cache
-def naming_of(model: type[Model]) -> tuple[str, list[str]]:
-    """The format of a row's name, and the lookups in it."""
-    name = watch_of(model).name or ("{name}" if hasattr(model, "name") else "#{pk}")
+def naming_of(model: type[Model], prefix: str = "") -> tuple[str, list[str]]:
+    """The format of a row's name, and the lookups in it, as seen through a relation if there is a `prefix`."""
+    name = (watch_of(model).name or ("{name}" if hasattr(model, "name") else "#{pk}")).replace("{", "{" + prefix)
     return name, [lookup for _text, lookup, *_how in Formatter().parse(name) if lookup]
 
 

@@ -108,7 +108,7 @@ def _check(values: dict[str, Any], kind: str) -> None:
             raise ValidationError(f"{_label(name)} {_shown(name, value)}: {' '.join(error.messages)}")
 
 
-_materials = lru_cache(materials_for)
+_materials, _capitalised = lru_cache(materials_for), lru_cache(capfirst)
 
 
 @lru_cache(10_000)
@@ -125,7 +125,7 @@ def _field(name: str) -> Any:
 
 
 def _label(name: str) -> str:
-    return str(capfirst(str(_field(name).verbose_name)))
+    return _capitalised(str(_field(name).verbose_name))
 
 
 def _shown(name: str, value: Any) -> str:

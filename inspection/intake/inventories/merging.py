@@ -10,14 +10,15 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from inspection import grading
-from inspection.editing.assets import SHAPE, add_assets, load_sections, update_assets
+from inspection.editing.assets import SHAPE, add_assets, load_sections, section_count, update_assets
 from inspection.intake.inventories import changes, ratings
 from inspection.intake.inventories.changes import Change
 from inspection.intake.inventories.reading import identity
 from inspection.intake.inventories.records import Entry, Line, Options, Outcome, Rated, Summary
 from inspection.models import Asset, Network
 
-STEP = 200
+STEP = 600
+STEP_OF_SECTIONS = 3000  # a road may have 40, and a bridge 500
 STEP_OF_SURVEYED = 10  # these are graded again, which takes far longer
 
 
@@ -34,8 +35,8 @@ def merge(
     """Fills in the summary's counts. It stops with the step in which `seconds` run out, and can be run again."""
     lines: list[Line] = []
     claimed: dict[int, int] = {}
-    deadline = time.monotonic() + seconds
-    while step := entries[len(lines) : len(lines) + STEP]:
+    deadline, size = time.monotonic() + seconds, STEP
+    while step := entries[len(lines) : len(lines) + size]:
         revision = _revision(network)
         plan = _plan(network, step, options, claimed)
         if save and (plan.changes or plan.ratings):
@@ -45,6 +46,7 @@ def merge(
                 _store(plan)
                 Network.changed(network.pk)
         lines += plan.lines
+        size = min(STEP, 2 * len(plan.lines))  # what is looked up for rows beyond a step's end is wasted
         summary.ratings += len(plan.ratings)
         if time.monotonic() >= deadline:
             break
@@ -62,13 +64,13 @@ def _revision(network: Network, *, lock: bool = False) -> int | None:
 
 def _plan(network: Network, entries: list[Entry], options: Options, claimed: dict[int, int]) -> Plan:
     """It covers fewer entries where they are slow to store. `claimed` holds the line that spoke of each asset."""
-    known, plan, slow = _known(network, entries), Plan(), 0
+    known, plan, slow, sections = _known(network, entries), Plan(), 0, 0
     existing = [asset for found in known.values() for asset in found]
     held = ratings.held_by(existing)
     surveyed = {asset.pk for asset in existing if asset.surveyed_on}
     load_sections(_resized(entries, known))
     for entry in entries:
-        if slow == STEP_OF_SURVEYED:
+        if slow == STEP_OF_SURVEYED or sections >= STEP_OF_SECTIONS:
             break
         try:
             if entry.rejected:
@@ -88,6 +90,7 @@ def _plan(network: Network, entries: list[Entry], options: Options, claimed: dic
         if change.fields or not before:
             plan.changes.append(change)
             slow += change.asset.pk in surveyed
+            sections += section_count(change.asset)
     return plan
 
 

@@ -3,6 +3,7 @@
 import re
 import tomllib
 from datetime import date
+from functools import cache
 from pathlib import Path
 
 from django.core.exceptions import ValidationError
@@ -11,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from inspection.intake.inventories import places
 from inspection.intake.inventories.records import Entry, Rated
-from inspection.intake.tables import Column, Row, Table
+from inspection.intake.tables import Row, Table
 from inspection.models import Kind, Material
 from inspection.models.inventories import Rating
 
@@ -22,6 +23,7 @@ RATINGS = {
     "SUBSTRUCTURE_COND_060": Rating.Series.SUBSTRUCTURE.value,
     "CULVERT_COND_062": Rating.Series.CULVERT.value,
 }
+RATING_VALUES = {"N": None} | {str(value): float(value) for value in range(10)}
 STRUCTURES = {"12": "concrete", "34": "steel", "56": "prestressed", "7": "timber", "8": "masonry"}  # item 43A
 DECKS = {"12": "concrete", "3456": "steel", "8": "timber"}  # item 107
 STATES = tomllib.loads(Path(__file__).with_name("states.toml").read_text(encoding="utf-8"))
@@ -39,9 +41,9 @@ class Reader:
     format = "NBI"
 
     def __init__(self, table: Table) -> None:
-        self.table, self.today = table, timezone.localdate()
+        self.today = timezone.localdate()
         self.over = _("%(road)s over %(feature)s")
-        self.columns: dict[str, Column | None] = {}
+        self._column = cache(table.column)
 
     def read(self, entry: Entry, row: Row) -> None:
         state, number = self._code(row, NEEDED[0]).zfill(2)[:2], self._text(row, NEEDED[1])
@@ -114,15 +116,10 @@ class Reader:
             day = date(year if year <= self.today.year else year - 100, int(written[1]), 1)
         for item, series in RATINGS.items():
             text = self._code(row, item).upper()
-            if text and not re.fullmatch("[0-9N]", text):
+            if text and text not in RATING_VALUES:
                 raise ValidationError(_("%(item)s: “%(text)s” is not 0 to 9, or N.") % {"item": item, "text": text[:9]})
             if text:
-                entry.ratings.append(Rated(series, day, "month", None if text == "N" else float(text)))
-
-    def _column(self, item: str) -> Column | None:
-        if item not in self.columns:
-            self.columns[item] = self.table.column(item)
-        return self.columns[item]
+                entry.ratings.append(Rated(series, day, "month", RATING_VALUES[text]))
 
     def _text(self, row: Row, item: str) -> str:
         text = column.text(row) if (column := self._column(item)) else ""

@@ -31,6 +31,7 @@ def read(content: bytes, options: Options) -> tuple[Summary, list[Entry]]:
             reader.read(entry, row)
         except ValidationError as error:
             entry.rejected = " ".join(error.messages)
+    source.table.rows.clear()  # the table and its columns hold each other, so it would outlive this call
     if isinstance(reader, mapped.Reader):
         places.flag_strays(entries)
     _fold_repeats(entries)

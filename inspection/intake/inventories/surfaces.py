@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from inspection.intake.inventories.records import Entry
 from inspection.models import Material
 
+_MATERIALS = frozenset(Material.values)
 # The first word that is known decides: "ASPH-GRVL" is asphalt, and "TURF/ASPH" is turf.
 _WORDS = re.compile(
     r"""\b(?:(?P<prestressed>pre.?stress|post.?tension|psc\b)
@@ -30,7 +31,7 @@ def meaning(text: str) -> str:
 
 def read(entry: Entry, text: str) -> None:
     found = meaning(text)
-    if found in Material.values:
+    if found in _MATERIALS:
         entry.give(material=found)
     elif found in ("water", "turf", "unpaved"):
         entry.skipped = _("water") if found == "water" else _("turf") if found == "turf" else _("unpaved")

@@ -118,6 +118,20 @@ def test_a_command_is_named(db, tmp_path):
     assert changed == "The command import_assets changed the asset “Ninth”. Length from 100\xa0m to 200\xa0m"
 
 
+def test_an_import_lists_every_asset_section_and_rating_that_it_changes(db, tmp_path):
+    for width_m, ratings in (7, ["50,2020", ","]), (8, ["40,2020", "90,2021"]):
+        rows = [f"R{n},road,900,{width_m},{rating}" for n, rating in enumerate(ratings)]
+        (file := tmp_path / "roads.csv").write_text("\n".join(["code,kind,length_m,width_m,pci,pci_date", *rows]))
+        with actors.by_command("import_assets"):
+            call_command("import_assets", str(file), network="Roads")
+    entries = Entry.objects.filter(kind__in=["section", "rating"]).order_by("pk")
+    assert [(each.action, row["name"], row["changes"]) for each in entries for row in each.records] == [
+        *(("changed", f"R{road}, Section {n}", {"width_m": [7, 8]}) for road in (0, 1) for n in (1, 2)),
+        ("added", "R1", {"series": [None, "pci"], "day": [None, "2021-01-01"], "value": [None, 90]}),
+        ("changed", "R0", {"value": [50, 40]}),
+    ]
+
+
 def test_an_upload_is_one_entry_however_many_pieces_it_has(make, crew):
     content, tus = make.jpeg(), {"Tus-Resumable": "1.0.0"}
     metadata = f"network {b64encode(b'%d' % make.network.pk).decode()},filename {b64encode(b'a.jpg').decode()}"

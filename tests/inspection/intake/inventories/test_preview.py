@@ -91,3 +91,11 @@ def test_a_long_import_goes_in_turns_and_shows_its_progress(make, engineer, monk
     assert "This is the receipt" in engineer.post(f"{url}import/", follow=True).text
     summary = Inventory.objects.get().summary
     assert (Asset.objects.count(), summary["created"], summary["ratings"]) == (3, 3, 3)
+
+
+def test_a_step_ends_early_where_assets_have_many_sections(make, engineer, monkeypatch):
+    monkeypatch.setattr(views, "TURN_SECONDS", 0)
+    monkeypatch.setattr(merging, "STEP_OF_SECTIONS", 50)
+    rows = file("bridge id,length_m,width_m,spans\nA,900,7,30\nB,900,7,30\nC,900,7,30")
+    url = engineer.post(reverse("asset-import", args=[make.network.pk]), {"file": rows}).url
+    assert "2 of 3 rows are done" in engineer.post(f"{url}import/", follow=True).text
