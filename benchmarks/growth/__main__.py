@@ -19,11 +19,12 @@ from scipy.spatial import KDTree
 from benchmarks.growth import retakes
 from benchmarks.growth.cases import SETS, SPOILT, Case, Shot, cases, evenly, shot
 from benchmarks.surface import DISTRESSES, KINDS
-from detection.growth import Change, Finding, compare, likely_earlier, register_visits
+from detection.growth import Change, Finding, compare, register_visits
 from detection.photos import decode
 from detection.results import Pixels, Points
 from detection.surface import plane
 from detection.surface.matching import describe
+from detection.surface.retrieval import likely_pairs_between
 from detection.synthetic import Site, render_site
 
 GROWTH = (Change.NEW, Change.GROWN)
@@ -117,7 +118,7 @@ def strangers(options: argparse.Namespace) -> None:
         before.extend(old)
         after.extend(new)
     order = np.random.default_rng(0).permutation(len(after))
-    proposed = likely_earlier(before, [after[index] for index in order])
+    proposed = likely_pairs_between(before, [after[index] for index in order])
     true = sum(i == order[j] for i, j in proposed)
     print(f"  shuffled: {true} of {len(after)} true pairs among {len(proposed)} proposed")
 

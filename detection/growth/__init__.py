@@ -2,6 +2,6 @@
 
 from detection.growth.comparison import compare
 from detection.growth.records import Change, Finding, Trace, Visit
-from detection.growth.registration import likely_earlier, register_visits
+from detection.growth.registration import register_visits
 
-__all__ = ["Change", "Finding", "Trace", "Visit", "compare", "likely_earlier", "register_visits"]
+__all__ = ["Change", "Finding", "Trace", "Visit", "compare", "register_visits"]

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from detection.growth.records import Trace
-from detection.measure.lines import Lines, Values, norm, unit
+from detection.measure.lines import Lines, Values, norm
 from detection.results import Points
 from detection.surface import plane
 from detection.surface.plane import Matrix
@@ -36,8 +36,7 @@ class Course:
         return cls(trace, stations.points, widths_px, step_px, step_px / float(coarseness))
 
     def normals(self) -> Points:
-        before, after = Lines(self.points, np.array([len(self.points)])).neighbours(6)
-        return unit(self.points[after] - self.points[before])[:, ::-1] * (-1, 1)
+        return Lines(self.points, np.array([len(self.points)])).normals(6)
 
 
 def zoom(matrix: Matrix, points: Points) -> Values:

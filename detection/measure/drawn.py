@@ -5,8 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 import cv2
 import numpy as np
 
-from detection.measure.cracks import directions_deg
-from detection.measure.lines import Lines, Values, unit
+from detection.measure.cracks import TOLERANCE_PX, WIDTH_EVERY, directions_deg
+from detection.measure.lines import Lines, Values
 from detection.measure.profiles import measure_widths
 from detection.patterns import linear_pattern
 from detection.results import Crack, Pixels, Points
@@ -20,7 +20,7 @@ def measure_drawn(grey: Pixels, points: Points, *, slack_px: int) -> Crack:
     """The line moves onto the darkest way within `slack_px` of it, and widths are read as for any crack."""
     drawn = Lines(points, np.array([len(points)]))
     line = drawn.resampled(np.array([min(_STEP_PX, drawn.lengths_px[0] / 4)]))[0]
-    offsets_px, darkness = _darkest_way(grey, line.points, normals := _normals(line), slack_px)
+    offsets_px, darkness = _darkest_way(grey, line.points, normals := line.normals(4), slack_px)
     if is_visible := darkness >= _LEAST_DARKNESS:
         moved = (line.points + normals * offsets_px[:, None]).clip(0, np.subtract(grey.shape[::-1], 1))
         line = Lines(moved, line.counts).smoothed(3)
@@ -29,8 +29,8 @@ def measure_drawn(grey: Pixels, points: Points, *, slack_px: int) -> Crack:
         for _ in range(2):  # the first reading says how far the second must look
             widths = measure_widths(grey, line, clear, np.full(len(clear), radius_px), pool)
             radius_px = float(widths.mean_px[0]) / 2 + 2
-    shown = line.corners(0.5)
-    shown[::12] = True
+    shown = line.corners(TOLERANCE_PX)
+    shown[::WIDTH_EVERY] = True
     mean_px, direction_deg = float(widths.mean_px[0]), float(directions_deg(line)[0])
     return Crack(
         points=line.points[shown],
@@ -43,11 +43,6 @@ def measure_drawn(grey: Pixels, points: Points, *, slack_px: int) -> Crack:
         pattern=linear_pattern(direction_deg),
         confidence=1,
     )
-
-
-def _normals(line: Lines) -> Points:
-    before, after = line.neighbours(4)
-    return unit(line.points[after] - line.points[before])[:, ::-1] * (-1, 1)
 
 
 def _darkest_way(grey: Pixels, points: Points, normals: Points, slack_px: int) -> tuple[Values, float]:

@@ -94,6 +94,11 @@ class Lines:
         index = np.arange(len(self.points))
         return np.maximum(index - reach, self.first[self.owner]), np.minimum(index + reach, self.last[self.owner])
 
+    def normals(self, reach: int) -> Points:
+        """At each point, square to the chord between those neighbours."""
+        before, after = self.neighbours(reach)
+        return unit(self.points[after] - self.points[before])[:, ::-1] * (-1, 1)
+
     def smoothed(self, passes: int) -> "Lines":
         """Rid of jitter, with their ends held. A plain blur would cut the bends short, so what it took is blurred
         too and given back (Tukey's twicing)."""

@@ -11,10 +11,7 @@ from detection.results import Pixels, Points
 from detection.surface import card_edges, plane, sheet
 from detection.surface.calibration import Calibration
 from detection.surface.plane import Matrix, Size
-from detection.surface.sheet import card_svg, draw_card
 from detection.surface.sources import NINE_IN_TEN, TRIALS, worst_uncertainty
-
-__all__ = ["FoundCard", "card_svg", "draw_card", "find_card"]
 
 _SEARCH_PX = 1000  # at most, along the photo
 _SMALLEST_MARKER_PX = 12  # at that size

@@ -39,11 +39,11 @@ def owned_regions(regions: Sequence[Region], links: Mapping[tuple[int, int], Arr
     for i, others in enumerate(later):
         for j, matrix in others.items():
             if not rims[i].is_empty:
-                rims[i] -= _seen(cores[j], np.linalg.inv(matrix))
+                rims[i] -= plane.warp_ahead(np.linalg.inv(matrix), cores[j])
             if not inner[j].is_empty:
-                inner[j] -= _seen(cores[i], matrix)
+                inner[j] -= plane.warp_ahead(matrix, cores[i])
             if not rims[j].is_empty:
-                rims[j] -= _seen(whole[i], matrix)
+                rims[j] -= plane.warp_ahead(matrix, whole[i])
     return [_joined(*parts) if graph[i] else whole[i] for i, parts in enumerate(zip(inner, rims, strict=True))]
 
 
@@ -58,25 +58,11 @@ def _overlapping(start: int, regions: list[Region], graph: list[dict[int, Matrix
         for other in sorted(graph[photo].keys() - met):
             met.add(other)
             matrix = graph[photo][other] @ so_far
-            overlaps = _seen(regions[start], matrix).intersects(regions[other])
+            overlaps = plane.warp_ahead(matrix, regions[start]).intersects(regions[other])
             if overlaps:
                 yield other, matrix
             if (overlaps or photo == start) and length + 1 < LONGEST_CHAIN:
                 queue.append((other, matrix, length + 1))
-
-
-def _seen(region: Region, matrix: Matrix) -> Region:
-    """A region in another photo's pixels, without any part that is behind that camera."""
-    depths = plane.depth(matrix, shapely.get_coordinates(region))
-    if region.is_empty or depths.max() <= 0:
-        return Polygon()
-    if depths.min() < (least := depths.max() / 1000):
-        slope, reach = math.hypot(*matrix[2, :2]), 2 * np.abs(region.bounds).max()
-        ahead = shapely.box((least - matrix[2, 2]) / slope, -reach, reach, reach)
-        turn = plane.similarity(turn_rad=math.atan2(matrix[2, 1], matrix[2, 0]))
-        region = plane.polygonal(region & plane.warp(turn, ahead))
-    seen = plane.warp(matrix, region)
-    return seen if seen.is_valid else plane.polygonal(seen)
 
 
 def _is_much_coarser(region: Region, matrix: Matrix) -> bool:

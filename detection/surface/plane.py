@@ -1,5 +1,6 @@
 """Homographies on points and polygons. A matrix's sign matters: its third row is positive before the horizon."""
 
+import math
 from typing import TypeAlias
 
 import numpy as np
@@ -72,6 +73,20 @@ def lens(focal_px: float, size_px: Size) -> Matrix:
 def warp(matrix: Matrix, region: Region) -> Region:
     """Map a region that lies wholly before the horizon."""
     return shapely.transform(region, lambda points: apply(matrix, points))
+
+
+def warp_ahead(matrix: Matrix, region: Region) -> Region:
+    """Map any region, without the part that is beyond the horizon."""
+    depths = depth(matrix, shapely.get_coordinates(region))
+    if region.is_empty or depths.max() <= 0:
+        return Polygon()
+    if depths.min() < (least := depths.max() / 1000):
+        slope, reach = math.hypot(*matrix[2, :2]), 2 * np.abs(region.bounds).max()
+        ahead = shapely.box((least - matrix[2, 2]) / slope, -reach, reach, reach)
+        turn = similarity(turn_rad=math.atan2(matrix[2, 1], matrix[2, 0]))
+        region = polygonal(region & warp(turn, ahead))
+    seen = warp(matrix, region)
+    return seen if seen.is_valid else polygonal(seen)
 
 
 def polygonal(geometry: shapely.Geometry) -> Region:

@@ -1,6 +1,7 @@
 """From what the photos show to the whole section: how far off its index may be, and its quantities for a contract."""
 
 import math
+import statistics
 from collections.abc import Callable, Iterator, Sequence
 
 from inspection.condition import indices, quantities, sample_units
@@ -54,8 +55,7 @@ def _sampling_error(units: Sequence[Unit], scheme: Scheme, seen_m2: float, secti
     drawn = [rating.index or 0 for unit, rating in ratings if not unit["additional"]]
     count, spread = max(1, len(drawn)), float(SPREAD[scheme.by_slab])
     if count > 1:
-        mean = sum(drawn) / count
-        own = math.sqrt(sum((each - mean) ** 2 for each in drawn) / (count - 1))
+        own = statistics.stdev(drawn)
         spread = own if count >= LEAST_UNITS_FOR_SPREAD else max(own, spread)
     inspected_m2 = sum(unit["seen_m2"] for unit in units) or seen_m2
     return COVERAGE * spread / math.sqrt(count) * math.sqrt(max(0, 1 - inspected_m2 / section_m2))

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
-import shapely
 
-from detection.growth import likely_earlier, register_visits
+from detection.growth import register_visits
 from detection.surface import plane
 from detection.surface.features import Features
 from detection.surface.plane import Matrix, Region
+from detection.surface.retrieval import likely_pairs_between
 from inspection import pictures
 from inspection.growth.visits import Surveyed
 from inspection.models import Photo
@@ -47,14 +47,7 @@ def find(
 
 def warped(matrix: Matrix, region: Region, onto: Photo) -> Region:
     """The part of `onto` that a region of another photo shows. The region may reach beyond the horizon."""
-    if region.is_empty:
-        return region
-    corners = shapely.get_coordinates(region.envelope)
-    if (depths := plane.depth(matrix, corners)).min() <= 0:
-        points = shapely.get_coordinates(region.envelope.segmentize(region.envelope.length / 400))
-        ahead = points[plane.depth(matrix, points) > 0.02 * abs(depths).max()]
-        region = plane.polygonal(region & shapely.multipoints(ahead).convex_hull)
-    return plane.polygonal(plane.polygonal(plane.warp(matrix, region)) & plane.frame(onto.size_px))
+    return plane.polygonal(plane.warp_ahead(matrix, region) & plane.frame(onto.size_px))
 
 
 def _visits(surveys: Sequence[Surveyed]) -> Iterator[list[Surveyed]]:
@@ -80,7 +73,7 @@ def _list_candidates(earlier: Surveyed, rows: Sequence[Comparison]) -> None:
     def features(pks: list[int]) -> list[Features]:
         return [pictures.features(Photo.objects.only("key").get(pk=pk)) for pk in pks]
 
-    likely = likely_earlier(features(before), features(after))
+    likely = likely_pairs_between(features(before), features(after))
     pairs = [Pairing(before_id=before[i], after_id=after[j]) for i, j in likely]
     for start in range(0, len(pairs), STEP):
         Pairing.objects.bulk_create(pairs[start : start + STEP], ignore_conflicts=True)

@@ -36,20 +36,21 @@ def split(network: Network, method: str, *, seed: int, in_use: ModelVersion | No
     rows = photos_for(network, method).values_list("survey__asset").order_by("survey__asset")
     counts = list(rows.annotate(Count("pk"), cracked=Count("pk", filter=Q(crack_count__gt=0))))
     sizes = Counter({asset: count for asset, count, _cracked in counts})
-    telling = [asset for asset, _count, cracked in counts if cracked or method == methods.ROAD_FINDER]
+    telling = {asset for asset, _count, cracked in counts if cracked or method == methods.ROAD_FINDER}
     if len(telling) < 2:
         raise ValidationError(
             _("Correct or review the road's outline on photos of two assets first: one to learn from, one to test on.")
             if method == methods.ROAD_FINDER
             else _("Review cracked photos of two assets first: one to learn from, one to test on.")
         )
-    assets, known = list(sizes), in_use.trained_on if in_use else []
+    assets, known = list(sizes), set(in_use.trained_on if in_use else ())
     random.Random(seed).shuffle(assets)
-    largest = max(telling, key=lambda asset: (asset in known, sizes[asset]))
+    largest = max(sorted(telling), key=lambda asset: (asset in known, sizes[asset]))
     assets.sort(key=lambda asset: asset in known)
     held_back = [next(asset for asset in assets if asset in telling and asset != largest)]
+    room = HELD_BACK_SHARE * sizes.total() - sizes[held_back[0]]
     for asset in assets:
-        has_room = sum(sizes[each] for each in (*held_back, asset)) <= HELD_BACK_SHARE * sizes.total()
-        if has_room and asset not in (*held_back, *known, largest):
+        if sizes[asset] <= room and asset not in known and asset not in (held_back[0], largest):
             held_back.append(asset)
+            room -= sizes[asset]
     return Split(sorted(sizes.keys() - held_back), sorted(held_back))

@@ -8,7 +8,7 @@ and the aspect ratio follow the object's own axis; the edges are alike if they s
 import cv2
 import numpy as np
 
-from detection.measure.lines import Lines, Values, norm, runs, unit
+from detection.measure.lines import Lines, Values, norm, runs
 from detection.methods.valleys import LOG_GREY
 from detection.results import Pixels
 
@@ -43,8 +43,7 @@ def line_features(image: Pixels, lines: Lines, widths_px: Values) -> Values:
 
 
 def _stretch_features(image: Pixels, lines: Lines, widths_px: Values) -> Values:
-    before, after = lines.neighbours(2)
-    normals = unit(lines.points[after] - lines.points[before])[:, ::-1] * (-1, 1)
+    normals = lines.normals(2)
     spacing_px = np.clip(widths_px / 6, 1, 12)
     steps = normals * spacing_px[lines.owner, None]
     colours = _profiles(image, lines.points, steps)

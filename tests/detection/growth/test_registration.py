@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 
 from detection import synthetic
-from detection.growth import likely_earlier, register_visits
+from detection.growth import register_visits
 from detection.surface import plane
 from detection.surface.matching import describe, register
+from detection.surface.retrieval import likely_pairs_between
 from detection.synthetic.noise import clouds
 
 
@@ -32,6 +33,6 @@ def test_a_stamped_surface_does_not_match_another_spot():
 def test_earlier_photos_are_found_in_any_order_without_trying_every_pair():
     grounds = [ground(seed) for seed in range(20)]
     before, after = [describe(image) for image in grounds], [describe(image[8:, 12:]) for image in grounds[::-1]]
-    pairs = likely_earlier(before, after)
+    pairs = likely_pairs_between(before, after)
     assert {(index, 19 - index) for index in range(20)} <= set(pairs) and len(pairs) < 200
-    assert likely_earlier(before, []) == likely_earlier([], after) == []
+    assert likely_pairs_between(before, []) == likely_pairs_between([], after) == []

@@ -8,7 +8,8 @@ import shapely
 
 from detection import synthetic
 from detection.surface import plane, sheet
-from detection.surface.card import card_svg, draw_card, find_card
+from detection.surface.card import find_card
+from detection.surface.sheet import card_svg, draw_card
 from detection.surface.sources import from_camera, scale_errors
 from detection.synthetic.views import lay_card
 

@@ -113,7 +113,7 @@ def test_an_edit_compares_one_photo_again_and_registers_nothing(road, make, monk
     road.visit(2022, 0.3)
     after = road.visit(2023, 1)
     monkeypatch.setattr(pairing, "register_visits", None)
-    monkeypatch.setattr(pairing, "likely_earlier", None)
+    monkeypatch.setattr(pairing, "likely_pairs_between", None)
     make.edit(after, review.rule, road.numbers(after), is_crack=False)
     assert "grown" not in road.changes(after)
     monkeypatch.setattr(comparing, "compare", None)

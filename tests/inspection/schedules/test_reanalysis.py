@@ -1,12 +1,13 @@
 import pytest
 
+from inspection import model_files
 from inspection.editing import review, runs, signing
 from inspection.jobs import runner
 from inspection.learning import versions
 from inspection.models import Analysis, Job, Network, Photo
 from inspection.models.schedules import Reanalysis, Schedule
 from inspection.queues import leases
-from inspection.schedules import feeding, reports, scope, steering
+from inspection.schedules import feeding, reports, steering
 
 
 def run_now(make, **fields):
@@ -32,7 +33,7 @@ def test_the_report_has_cracks_grades_and_ranks_before_and_after(make, again):
 
 
 def test_assets_are_chosen_by_kind_and_search_and_photos_by_what_the_model_has_seen(make, theirs, again):
-    shipped = scope.shipped_version("segmenter")
+    shipped = model_files.version_of("segmenter", None)
     north, south = (make.survey(make.asset("bridge", name=name)) for name in ("North", "South"))
     old, new = make.photo(north), make.photo(north, version=shipped)
     for survey in south, make.survey(make.asset(name="North road")):
@@ -123,7 +124,7 @@ def test_an_upload_and_its_second_opinion_go_first_and_signing_does_not_wait(mak
 
 
 def test_a_roll_back_brings_the_earlier_model_back(make, again):
-    shipped = scope.shipped_version("segmenter")
+    shipped = model_files.version_of("segmenter", None)
     photo = make.photo(make.survey(), version=shipped)
     version = again.promote()
     again.tick()

@@ -4,9 +4,10 @@ import pytest
 from django.core.exceptions import ValidationError
 from django.utils import timezone
 
+from inspection import model_files
 from inspection.models import Analysis
 from inspection.models.schedules import Reanalysis, Schedule
-from inspection.schedules import scope, steering, ticks, timing
+from inspection.schedules import steering, ticks, timing
 
 
 def dues(repeat, first_on, at, count):
@@ -63,9 +64,9 @@ def test_two_ticks_that_read_the_same_due_time_start_one_run(again, nightly):
 
 
 def test_the_default_schedule_answers_an_upgrade_once(make, again, monkeypatch):
-    photo = make.photo(make.survey(), version=scope.shipped_version("segmenter"))
+    photo = make.photo(make.survey(), version=model_files.version_of("segmenter", None))
     assert again.tick() is None
-    monkeypatch.setattr(scope, "shipped_version", lambda method: "shipped-later")
+    monkeypatch.setattr(model_files, "version_of", lambda method, trained: "shipped-later")
     steering.cancel(run := again.tick())
     assert (run.total, run.schedule.is_default, run.reruns.get().photo) == (1, True, photo)
     again.tick()
