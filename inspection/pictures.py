@@ -8,6 +8,7 @@ import numpy as np
 from django.core.files.storage import default_storage
 
 from detection import photos
+from detection.methods.valleys import pyramid
 from detection.results import Findings, Pixels
 from detection.surface.features import Features
 from inspection import photo_files
@@ -46,17 +47,17 @@ def store_map(analysis: Analysis, findings: Findings) -> None:
 
 def store_tiles(photo: Photo, image: Pixels) -> None:
     """Level 0 fits one tile, and each level after it doubles the size, up to the photo's own."""
-    for level in range(photo_files.top_level(photo), -1, -1):
-        height, width = image.shape[:2]
-        for top in range(0, height, TILE_PX):
-            for left in range(0, width, TILE_PX):
-                path = photo_files.tile_path(photo, level, left // TILE_PX, top // TILE_PX)
-                photo_files.replace(path, _jpeg(image[top : top + TILE_PX, left : left + TILE_PX], quality=88))
-        image = _shrunk(image, 0.5 if level else min(1, THUMBNAIL_PX / max(height, width)))
-    photo_files.replace(photo_files.thumbnail_path(photo), _jpeg(image, quality=80))
+    top_level = photo_files.top_level(photo)
+    for halvings, picture in enumerate(pyramid(image, top_level + 1)):
+        for top in range(0, picture.shape[0], TILE_PX):
+            for left in range(0, picture.shape[1], TILE_PX):
+                path = photo_files.tile_path(photo, top_level - halvings, left // TILE_PX, top // TILE_PX)
+                photo_files.replace(path, _jpeg(picture[top : top + TILE_PX, left : left + TILE_PX], quality=88))
+    photo_files.replace(photo_files.thumbnail_path(photo), _jpeg(_thumbnail(picture), quality=80))
 
 
-def _shrunk(image: Pixels, zoom: float) -> Pixels:
+def _thumbnail(image: Pixels) -> Pixels:
+    zoom = min(1, THUMBNAIL_PX / max(image.shape[:2]))
     size = [math.ceil(side * zoom) for side in image.shape[1::-1]]
     return cv2.resize(image, size, interpolation=cv2.INTER_AREA).astype(image.dtype, copy=False)
 

@@ -33,7 +33,8 @@ def pyramid(image: Pixels, levels: int) -> Iterator[Pixels]:
     """The image, and then each half of the last. An odd row or column is repeated first."""
     for level in range(levels):
         if level:
-            even = cv2.copyMakeBorder(image, 0, image.shape[0] % 2, 0, image.shape[1] % 2, cv2.BORDER_REPLICATE)
+            below, after = (side % 2 for side in image.shape[:2])
+            even = cv2.copyMakeBorder(image, 0, below, 0, after, cv2.BORDER_REPLICATE) if below or after else image
             image = np.asarray(cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), np.uint8)
         yield image
 

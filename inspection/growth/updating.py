@@ -61,9 +61,10 @@ def update(later: Surveyed, earlier: Sequence[Surveyed], *, check_time: Callable
         )
         is_due = row.outcome == Comparison.Outcome.WAITING and row.run_state not in Job.UNFINISHED
         is_out_of_date = key != row.key or is_due
-        proposed = _compare(row, key, pairings, repairs) if is_out_of_date else row.proposals
+        has_broken = row.outcome == Comparison.Outcome.FAILED  # perhaps only for lack of memory or of the store
+        proposed = _compare(row, key, pairings, repairs) if is_out_of_date or has_broken else row.proposals
         _offer(later, photo, proposed)
-        if is_out_of_date:
+        if is_out_of_date:  # one that always breaks must not use up every job's time
             check_time()
 
 

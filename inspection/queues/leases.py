@@ -8,6 +8,7 @@ import uuid
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime, timedelta
+from itertools import product
 from typing import Any
 
 from django.conf import settings
@@ -43,10 +44,20 @@ def running(model: type[Job]) -> QuerySet[Job]:
 
 def claim(models: Iterable[type[Job]], queues: Sequence[str]) -> Job | None:
     """Take the most urgent waiting row, if there is one."""
-    while firsts := [job for model in models for queue in queues if (job := queued(model, queue).first())]:
-        if take(job := min(firsts, key=lambda job: job.urgency)):
+    while job := _most_urgent(models, queues):
+        if take(job):
             return job
     return None
+
+
+def _most_urgent(models: Iterable[type[Job]], queues: Sequence[str]) -> Job | None:
+    firsts = []
+    for model, queue in product(models, queues):
+        if job := queued(model, queue).first():
+            if job.urgency == Job.FRESH:
+                return job
+            firsts.append(job)
+    return min(firsts, key=lambda job: job.urgency, default=None)
 
 
 def take(job: Job) -> bool:

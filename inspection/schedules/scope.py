@@ -1,5 +1,7 @@
 """Which photos a schedule or its run covers, by which methods."""
 
+from typing import Any
+
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from inspection import model_files
@@ -36,12 +38,7 @@ def photos_for(order: Order, method: str) -> QuerySet[Photo]:
 def models_key(order: Order) -> str:
     """It changes with a promotion, a roll-back, another grading method, and an upgrade that ships other weights."""
     plans = [runs.planned(order.network, method, urgency=Rerun.URGENCY) for method in methods_of(order)]
-    return key_of(
-        [
-            (model_files.version_of(p["method"], p["trained"]), p["counts"], p["filter"] and p["filter"].pk)
-            for p in plans
-        ]
-    )
+    return key_of([(_version(plan), plan["counts"], plan["filter"] and plan["filter"].pk) for plan in plans])
 
 
 def awaits_older_model(order: Order) -> bool:
@@ -54,9 +51,13 @@ def awaits_older_model(order: Order) -> bool:
 def _sightings(order: Order, method: str) -> QuerySet[Analysis]:
     """After a roll-back, a run from before the one that the photo counts is none."""
     plan = runs.planned(order.network, method, urgency=Rerun.URGENCY)
-    done = Q(state=Job.State.DONE, model_version=model_files.version_of(method, plan["trained"]))
+    done = Q(state=Job.State.DONE, model_version=_version(plan))
     asked = Q(state__in=Job.UNFINISHED, trained=plan["trained"], rerun=None)
     same = Analysis.objects.filter(done | asked, photo=OuterRef("pk"), method=method)
     if plan["counts"]:
         same = same.filter(counts=True, pk__gte=OuterRef("analysis"))
     return same.filter(filter=plan["filter"]) if plan["filter"] else same
+
+
+def _version(plan: dict[str, Any]) -> str:
+    return model_files.version_of(plan["method"], plan["trained"])

@@ -5,6 +5,7 @@ import pytest
 from inspection.editing import review, runs, signing
 from inspection.editing.assets import save_survey
 from inspection.editing.photos import move
+from inspection.grading import comparisons
 from inspection.growth import comparing, history, pairing
 from inspection.jobs import comparing as job
 from inspection.models import Analysis, Crack, Photo
@@ -125,3 +126,13 @@ def test_the_work_goes_on_over_several_jobs(road, monkeypatch):
     monkeypatch.setattr(job, "BATCH_SECONDS", 0)
     road.visit(2022, 0.3)
     assert "grown" in road.changes(road.visit(2023, 1))
+
+
+def test_a_comparison_that_broke_is_tried_again_by_the_next_job(road, make, monkeypatch):
+    road.visit(2022, 0.3)
+    with monkeypatch.context() as broken:
+        broken.setattr(comparing, "compare", None)
+        after = road.visit(2023, 1)
+        assert road.settled(after).comparison.outcome == "failed"
+    comparisons.keep_current(after.survey.asset)
+    assert "grown" in road.changes(after)

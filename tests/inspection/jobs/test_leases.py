@@ -8,7 +8,7 @@ from django.core.files.storage import default_storage
 from django.utils import timezone
 from PIL import Image
 
-from inspection import grading, photo_files, pictures
+from inspection import grading, photo_files, pictures, tiles
 from inspection.editing import runs
 from inspection.jobs import results, runner
 from inspection.models import Analysis, Crack, Job, Photo
@@ -100,3 +100,11 @@ def test_tiles_cover_the_photo_at_every_level(make):
             return Image.open(io.BytesIO(file.read())).size
 
     assert [size(2, 2, 1), size(1, 1, 0), size(0, 0, 0)] == [(1, 1), (1, 513), (513, 257)]
+
+
+def test_a_level_is_an_exact_half_though_the_side_is_odd(make):
+    photo = make.upload(content=make.jpeg((1201, 64))).photo
+    image = np.zeros((64, 1201, 3), np.uint8)
+    image[:, 1184:] = 200
+    pictures.store_tiles(photo, image)
+    assert tiles.read_grey(photo, (1180, 0, 1188, 2), longest_px=4).tolist() == [[0, 0, 200, 200]]
