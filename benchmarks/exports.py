@@ -1,128 +1,163 @@
-"""Time the downloads of a small and a large road, and measure their memory and their effect on a writer.
+"""Time every download in every format, and the commands that read or write a whole store.
 
-python -m benchmarks.exports [--cracks 20000 200000] [--files cracks.csv ...]
+python -m benchmarks.exports FOLDER [--only PATTERN]
 
-Each photo is placed and scaled, and has 40 cracks of 20 points. Each download runs in a process of its own, while
-another connection writes to the database ten times a second.
+FOLDER is from benchmarks.agency, or else is made and gets the demo. A download is of the whole network, or else of its
+largest survey or last plan. Each runs through the view in a process of its own, while another connection writes ten
+times a second. The import adds 50,000 roads to the network, which are taken away again. The restore is into a new folder,
+and with CRACKLINE_DATABASE_URL into a new database on that server.
 """
 
 import argparse
+import gc
 import multiprocessing
-import os
+import re
 import resource
-import sqlite3
 import tempfile
 import time
-import uuid
-from concurrent.futures import ProcessPoolExecutor
-from contextlib import closing
-from datetime import date
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor, wait
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
-import django
-import numpy as np
+from django.apps import apps
+from django.db import connection, transaction
+from django.db.models import Count, F, Max
+from django.test import Client
+from django.urls import reverse
 
-CRACKS_A_PHOTO, POINTS, PHOTO_STEP_M = 40, 20, 2
-FILES = "cracks.csv", "cracks.xlsx", "cracks.geojson", "cracks.gpkg", "crack-map.dxf", "photos.xlsx"
+from benchmarks import inventories
+from benchmarks.agency import open_store
+from benchmarks.server import MANAGE, USERNAME, Server
+from benchmarks.usage import measured
 
-
-def fill(cracks: int) -> int:
-    """Returns the road's id."""
-    from django.db import transaction
-
-    from inspection import grading
-    from inspection.editing.assets import save_asset
-    from inspection.models import Asset, Network
-
-    count = cracks // CRACKS_A_PHOTO
-    line = {"type": "LineString", "coordinates": [[-101, 41], [-101, 41 + count * PHOTO_STEP_M / 111_000]]}
-    road = Asset(network=Network.objects.create(name=str(cracks)), kind="road", name="Road", width_m=7, geometry=line)
-    road.full_clean()
-    save_asset(road)
-    survey, sections = road.surveys.create(date=date(2024, 5, 1), stale=True), list(road.sections.all())
-    rng = np.random.default_rng(0)
-    with transaction.atomic():
-        for number in range(count):
-            section = sections[number * len(sections) // count]
-            _add_photo(survey, section, (number + 0.5) * road.length_m / count, rng)
-    grading.catch_up(seconds=3600)
-    return road.pk
+COLUMNS = {"clock s": 1, "CPU s": 1, "first byte s": 2, "rows": 0, "file MB": 1, "peak MB": 0, "a write, ms": 0}
+IMPORTED = 50_000
 
 
-def _add_photo(survey: Any, section: Any, station_m: float, rng: np.random.Generator) -> None:
-    from inspection.models import Crack
-
-    file = {"name": f"{station_m:.0f}.jpg", "sha256": uuid.uuid4().hex, "size_bytes": 0}
-    scale = {"width_px": 2000, "height_px": 1000, "mm_per_px": 2, "scale_source": "typed", "scale_uncertainty": 0.02}
-    place = {"network_id": survey.asset.network_id, "section": section, "station_m": station_m, "placed_by": "person"}
-    photo = survey.photos.create(stale=True, **file, **scale, **place)
-    photo.analysis = photo.analyses.create(state="done", quality="ok", crack_count=CRACKS_A_PHOTO)
-    photo.save()
-    lines = rng.uniform(200, 800, (CRACKS_A_PHOTO, 1, 2)) + rng.normal(0, 8, (CRACKS_A_PHOTO, POINTS, 2)).cumsum(1)
-    Crack.objects.bulk_create(
-        Crack(
-            analysis=photo.analysis,
-            number=number,
-            points=line.round(1).tolist(),
-            widths_px=[round(width_px, 1)] * POINTS,
-            length_px=np.hypot(*np.diff(line, axis=0).T).sum(),
-            mean_width_px=width_px,
-            max_width_px=width_px,
-            width_uncertainty_px=0.2,
-            direction_deg=0,
-            confidence=0.9,
-        )
-        for number, (line, width_px) in enumerate(zip(lines, rng.uniform(2, 9, CRACKS_A_PHOTO), strict=True), start=1)
+def show(label: str, *figures: float | None) -> None:
+    cells = (
+        "" if each is None else f"{each:,.{places}f}" for each, places in zip(figures, COLUMNS.values(), strict=False)
     )
+    print(f"{label:22}{''.join(f'{cell:>13}' for cell in cells)}", flush=True)
 
 
-def download(road: int, file: str) -> tuple[float, float, float, float]:
-    """Seconds by the clock and of CPU, then the process's peak and the file's size in MB."""
-    from inspection.exports.catalogue import EXPORTS
-    from inspection.exports.scope import Scope
-    from inspection.models import Asset
+def downloads(network: Any) -> Iterator[tuple[str, str]]:
+    """The name and the address of each."""
+    from inspection.exports.catalogue import EXPORTS, route_name
+    from inspection.models import Survey
 
-    (name, suffix), started = file.split("."), (time.perf_counter(), time.process_time())
-    content: Any = EXPORTS[name].makers[suffix](Scope(Asset.objects.get(pk=road)))
-    seconds = time.perf_counter() - started[0], time.process_time() - started[1]
-    return *seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024, content.seek(0, os.SEEK_END) / 1e6
+    largest = Survey.objects.filter(asset__network=network).annotate(size=Count("photos")).latest("size")
+    records = network, largest, network.plans.order_by("pk").last()
+    for name, export in EXPORTS.items():
+        if record := next((each for each in records if type(each) in export.of), None):
+            for suffix in export.makers:
+                yield f"{name}.{suffix}", reverse(route_name(type(record), name, suffix), args=[record.pk])
 
 
-def in_a_process(function: Any, *arguments: Any, database: Any = None) -> tuple[Any, float]:
-    """Its result, and the longest that a write to the database took meanwhile, in milliseconds."""
-    longest_s = 0.0
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), django.setup) as pool:
-        future = pool.submit(function, *arguments)
-        while database and not future.done():
+def download(url: str) -> list[float | None]:
+    """Its figures, as far as the peak of memory."""
+    from inspection.exports.tables import Table
+    from inspection.models import User
+
+    def counted(*arguments: Any) -> Iterator[Any]:
+        nonlocal rows
+        rows = 0
+        for rows, row in enumerate(read(*arguments), start=1):  # noqa: B007
+            yield row
+
+    rows: int | None = None
+    read, Table._read = Table._read, counted  # type: ignore[method-assign, assignment]
+    client = Client(headers={"host": "localhost"})
+    client.force_login(User.objects.get(username=USERNAME))
+    started, cpu_s = time.perf_counter(), time.process_time()
+    response: Any = client.get(url)
+    assert response.status_code == 200, url
+    pieces = filter(None, response.streaming_content)
+    size, first_s = len(next(pieces)), time.perf_counter() - started
+    size += sum(map(len, pieces))
+    peak_mb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    return [time.perf_counter() - started, time.process_time() - cpu_s, first_s, rows, size / 1e6, peak_mb]
+
+
+def time_download(label: str, url: str, network: Any) -> None:
+    connection.close()  # or the forked process would share it
+    with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
+        future, longest_s = pool.submit(download, url), 0.0
+        while not wait([future], timeout=0.1).done:
             started = time.perf_counter()
-            with database:
-                database.execute("UPDATE inspection_network SET revision = revision + 1")
+            type(network).objects.filter(pk=network.pk).update(revision=F("revision"))
             longest_s = max(longest_s, time.perf_counter() - started)
-            time.sleep(0.1)
-        return future.result(), 1000 * longest_s
+        show(label, *future.result(), 1000 * longest_s)
+
+
+@contextmanager
+def empty_installation(folder: Path, env: dict[str, str]) -> Iterator[dict[str, str]]:
+    env = env | {"CRACKLINE_DATA_DIR": str(folder)}
+    if not (url := env.get("CRACKLINE_DATABASE_URL")):
+        yield env
+        return
+    connection.cursor().execute("CREATE DATABASE benchmark_restored")
+    try:
+        yield env | {"CRACKLINE_DATABASE_URL": urlsplit(url)._replace(path="/benchmark_restored").geturl()}
+    finally:
+        connection.cursor().execute("DROP DATABASE benchmark_restored")
+
+
+@contextmanager
+def import_undone() -> Iterator[None]:
+    models = [apps.get_model("inspection", name) for name in ("Rating", "Section", "Asset", "Entry")]
+    highest = {model._meta.db_table: model.objects.aggregate(at=Max("pk", default=0))["at"] for model in models}
+    try:
+        yield
+    finally:
+        with transaction.atomic(), connection.cursor() as cursor:
+            for table, pk in highest.items():
+                cursor.execute(f"DELETE FROM {table} WHERE id > %s", [pk])
+
+
+def time_commands(server: Server, network: Any, only: str) -> None:
+    def run(*arguments: object, rows: int, env: dict[str, str] = server.env, statuses: tuple[int, ...] = (0,)) -> None:
+        used = measured([*MANAGE, *arguments], env, statuses=statuses)
+        assert "Traceback" not in (said := "\n".join(used.last_lines)) and "failed" not in said, said
+        size_mb = backup.stat().st_size / 1e6 if backup in arguments else None
+        show(str(arguments[0]), used.seconds, used.cpu_s, None, rows, size_mb, used.peak_mb)
+
+    photos = network.photos.count()  # a generated agency's lack their files, so backup and verify end in a complaint
+    with tempfile.TemporaryDirectory(dir=server.data.parent) as scratch:
+        backup, roads = Path(scratch, "backup.zip"), Path(scratch, "roads.csv")
+        if re.search(only, "backup") or re.search(only, "restore"):
+            run("backup", backup, rows=photos, statuses=(0, 3))
+        if re.search(only, "restore"):
+            with empty_installation(Path(scratch, "restored"), server.env) as env:
+                run("restore", backup, rows=photos, env=env)
+        if re.search(only, "verify"):
+            run("verify", rows=photos, statuses=(0, 1))
+        if re.search(only, "import_assets"):
+            inventories.write_csv(roads, inventories.roads(IMPORTED, 7.0))
+            with import_undone():
+                run("import_assets", roads, "--network", network.name, rows=IMPORTED)
 
 
 def main() -> None:
-    from django.conf import settings
-    from django.core.management import call_command
-
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--cracks", type=int, nargs="+", default=[20_000, 200_000])
-    parser.add_argument("--files", nargs="+", default=FILES)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--only", default="", help="a regular expression for names such as cracks.csv and backup")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ.update(CRACKLINE_DATA_DIR=folder, DJANGO_SETTINGS_MODULE="inspection.settings")
-        django.setup()
-        call_command("migrate", verbosity=0)
-        print(f"{'cracks':>8} {'file':15}{'clock s':>8}{'CPU s':>8}{'peak MB':>8}{'file MB':>8}{'write ms':>9}")
-        with closing(sqlite3.connect(str(settings.DATABASES["default"]["NAME"]), timeout=30)) as database:
-            for cracks in options.cracks:
-                road, _ = in_a_process(fill, cracks)
-                for file in options.files:
-                    figures, wait_ms = in_a_process(download, road, file, database=database)
-                    print(
-                        f"{cracks:8} {file:15}{''.join(f'{each:8.1f}' for each in figures)}{wait_ms:9.0f}", flush=True
-                    )
+    server, started = open_store(options.folder), time.monotonic()
+    from inspection.models import Network
+
+    network = Network.objects.get(memberships__user__username=USERNAME)
+    wanted = [(label, url) for label, url in downloads(network) if re.search(options.only, label)]
+    gc.freeze()  # as `serve` does
+    gc.set_threshold(100_000)
+    print(f"{'':22}{''.join(f'{name:>13}' for name in COLUMNS)}")
+    for label, url in wanted:
+        time_download(label, url, network)
+    time_commands(server, network, options.only)
+    print(f"In all {time.monotonic() - started:.0f} s. The rows of backup, restore and verify are photos.")
 
 
 if __name__ == "__main__":

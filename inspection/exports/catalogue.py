@@ -14,6 +14,7 @@ from inspection.exports.columns import Words
 from inspection.exports.formats import delimited, layers, workbook
 from inspection.exports.lists import assets, conditions, cracks, growth, photos, plans, ratings, repairs, years
 from inspection.exports.scope import Scope
+from inspection.exports.streaming import begun
 from inspection.exports.tables import Listing, Table
 from inspection.models import Asset, Network, Section, Survey
 from inspection.models.networks import InNetwork
@@ -53,13 +54,12 @@ NOUNS: dict[type[InNetwork], str] = {
     Survey: "surveys",
     Plan: "plans",
 }
-_TABLES = {"csv": delimited.write, "xlsx": workbook.write}
-_LAYERS = {"geojson": layers.write_geojson, "gpkg": layers.write_geopackage}
+_TABLES = {"csv": delimited.stream, "xlsx": workbook.stream}
 _ANY = Network, Asset, Section, Survey
 
 
 def _spooled(write: Callable[[IO[bytes]], None]) -> IO[bytes]:
-    """Whole before its first byte is sent: half a list would look like a whole one."""
+    """For a format whose first bytes depend on its last."""
     file = TemporaryFile(dir=settings.FILE_UPLOAD_TEMP_DIR)  # noqa: SIM115 - the response closes it
     write(file)
     file.seek(0)
@@ -67,11 +67,16 @@ def _spooled(write: Callable[[IO[bytes]], None]) -> IO[bytes]:
 
 
 def _listed(name: str, listing: Listing, of: tuple[type[InNetwork], ...], choice: Choice = WHOLE_LIST) -> Export:
-    def make(write: Callable[[Table, IO[bytes]], None], scope: Scope) -> Content:
-        return _spooled(partial(write, Table(name, listing, scope)))
+    def streamed(stream: Callable[[Table], Iterator[bytes]], scope: Scope) -> Content:
+        return begun(stream(Table(name, listing, scope)))
 
-    writers = _TABLES | _LAYERS if listing.shapes else _TABLES
-    return Export(name, listing.label, of, {suffix: partial(make, write) for suffix, write in writers.items()}, choice)
+    def geopackage(scope: Scope) -> Content:
+        return _spooled(partial(layers.write_geopackage, Table(name, listing, scope)))
+
+    makers: dict[str, Callable[[Scope], Content]] = {key: partial(streamed, each) for key, each in _TABLES.items()}
+    if listing.shapes:
+        makers |= {"geojson": partial(streamed, layers.stream_geojson), "gpkg": geopackage}
+    return Export(name, listing.label, of, makers, choice)
 
 
 def _crack_map(scope: Scope) -> Content:
@@ -83,7 +88,7 @@ def _crack_map(scope: Scope) -> Content:
 def _masks(scope: Scope) -> Content:
     from inspection.exports import masks
 
-    return masks.stream(scope)
+    return begun(masks.stream(scope))
 
 
 EXPORTS = {

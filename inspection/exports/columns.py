@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import cache
 from typing import Any
 
 from django.utils import translation
@@ -98,9 +99,28 @@ def getter(source: Source) -> Callable[[Any], Any]:
     return get
 
 
+def labelled(source: str) -> Callable[[Any], Any]:
+    """The label of a field's choice. Django's `get_FOO_display` translates every choice at each call."""
+    path, _dot, name = source.rpartition(".")
+    holder_of = getter(path)
+
+    def get(record: Any) -> Any:
+        if (holder := holder_of(record)) is None:
+            return None
+        return _labels(holder._meta, name).get(value := getattr(holder, name), value)
+
+    return get
+
+
+@cache
+def _labels(model: Any, name: str) -> dict[Any, Words]:
+    return dict(model.get_field(name).flatchoices)
+
+
 def plain(text: object) -> str:
     """Line breaks stay. Other control characters, which most formats forbid, become spaces."""
-    return _UNPRINTABLE.sub(" ", str(text).replace("\r\n", "\n"))
+    text = str(text)
+    return text if text.isprintable() else _UNPRINTABLE.sub(" ", text.replace("\r\n", "\n"))
 
 
 def yes_or_no(flag: bool) -> str:

@@ -16,6 +16,7 @@ from inspection import pictures
 from inspection.exports.columns import Value, plain
 from inspection.exports.formats import delimited
 from inspection.exports.scope import Scope, each
+from inspection.exports.streaming import Outlet
 from inspection.grading import regions
 from inspection.learning import labels, lessons
 from inspection.models import Photo
@@ -23,33 +24,18 @@ from inspection.models import Photo
 INDEX = ("image", "photo_id", "photo", "asset_id", "asset", "survey_date", "mm_per_px", "cracks", "remark")
 
 
-class _Outlet(io.RawIOBase):
-    """It cannot seek, so `zipfile` never goes back over what has been sent."""
-
-    def __init__(self) -> None:
-        self.waiting: list[bytes] = []
-
-    def write(self, data: bytes) -> int:  # type: ignore[override]
-        self.waiting.append(bytes(data))
-        return len(data)
-
-    def drain(self) -> list[bytes]:
-        sent, self.waiting = self.waiting, []
-        return sent
-
-
 def stream(scope: Scope) -> Iterator[bytes]:
     """One photo at a time, since a network's may be larger than the server's disk."""
     photos = scope.its(Photo) & lessons.photos_for(scope.network, methods.DEFAULT_METHOD)
-    outlet, rows = _Outlet(), []
+    outlet, rows = Outlet(), []
     with zipfile.ZipFile(outlet, "w") as archive:
         archive.writestr("README.txt", _read_me())
         for photo in each(photos.select_related("analysis").prefetch_related("survey__asset", "section")):
             rows.append(_add(archive, photo))
-            yield from outlet.drain()
+            yield outlet.drain()
         delimited.write_rows(INDEX, rows, index := io.BytesIO())
         archive.writestr("photos.csv", index.getvalue())
-    yield from outlet.drain()
+    yield outlet.drain()
 
 
 def _add(archive: zipfile.ZipFile, photo: Photo) -> list[Value]:

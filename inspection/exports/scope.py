@@ -53,7 +53,7 @@ class Scope:
         """
         rows = self.its(Condition).order_by("is_current", "survey__date", "survey")
         fields = "survey__asset", "section", "survey", "pk", "is_current", "grade"
-        last = {row[:2]: row[2:] for row in rows.values_list(*fields)}
+        last = {row[:2]: row[2:] for row in rows.values_list(*fields).iterator()}
         return {
             (asset, section): (survey, pk)
             for (asset, section), (survey, pk, is_current, grade) in last.items()

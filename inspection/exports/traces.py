@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import chain
 
 import django_filters as filters
 import numpy as np
@@ -12,6 +13,7 @@ from django.utils.translation import gettext_lazy
 from shapely import Geometry
 
 from detection.surface import plane
+from detection.surface.plane import Matrix
 from inspection.exports import ground
 from inspection.exports.scope import Scope, each
 from inspection.grading import regions
@@ -44,8 +46,7 @@ class Traced:
         if self.photo.station_m is None or not (calibration := self.photo.calibration):
             return None
         matrix = regions.to_section(self.photo, calibration)
-        lines = np.array([_counted_line(crack) for crack in self.cracks], object)
-        return np.asarray(shapely.transform(lines, lambda points: plane.apply(matrix, points)))
+        return _counted_lines(self.cracks, matrix)
 
     @cached_property
     def middles(self) -> list[list[float]] | None:
@@ -80,7 +81,7 @@ def traced(scope: Scope, *, every_survey: bool = False) -> Iterator[Traced]:
     standing = {(survey, section) for (_asset, section), (survey, _condition) in scope.standing().items()}
     every_survey |= isinstance(scope.record, Survey)  # also before its conditions have been worked out
     rows = photos.order_by(*order).values_list("pk", "survey", "section")
-    ids = [pk for pk, survey, section in rows if every_survey or (survey, section) in standing]
+    ids = [pk for pk, survey, section in rows.iterator() if every_survey or (survey, section) in standing]
     photos = photos.select_related("analysis").prefetch_related("survey__asset", "section")
     line_of = lru_cache(maxsize=1)(ground.Line.of)
     for photo in each(photos.defer("sketch", "cells", "analysis__patches", "analysis__projections"), ids):
@@ -88,8 +89,23 @@ def traced(scope: Scope, *, every_survey: bool = False) -> Iterator[Traced]:
             yield Traced(photo, line_of(photo.survey.asset))
 
 
-def _counted_line(crack: GradedCrack) -> Geometry:
+def _counted_lines(cracks: list[GradedCrack], matrix: Matrix) -> np.ndarray:
+    """A MultiLineString for each crack. They are made all at once, which is several times faster."""
+    if not cracks:
+        return np.array([], object)
+    parts = [_parts(crack) for crack in cracks]
+    lines = list(chain.from_iterable(parts))
+    points = np.fromiter(chain.from_iterable(chain.from_iterable(lines)), float).reshape(-1, 2)
+    strings = shapely.linestrings(plane.apply(matrix, points), indices=_owners(lines))
+    return np.asarray(shapely.multilinestrings(strings, indices=_owners(parts)))
+
+
+def _parts(crack: GradedCrack) -> list[list[list[float]]]:
     if crack.part.steps is None:
-        return shapely.multilinestrings([crack.crack.points])
-    merged = shapely.line_merge(shapely.multilinestrings(crack.part.steps), directed=True)
-    return shapely.multilinestrings(shapely.get_parts(merged.simplify(STRAIGHT_PX)))
+        return [crack.crack.points]
+    merged = shapely.line_merge(shapely.multilinestrings(crack.part.steps), directed=True).simplify(STRAIGHT_PX)
+    return [shapely.get_coordinates(part).tolist() for part in shapely.get_parts(merged)]
+
+
+def _owners(groups: list[list]) -> np.ndarray:
+    return np.repeat(np.arange(len(groups)), list(map(len, groups)))

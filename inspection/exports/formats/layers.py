@@ -1,6 +1,7 @@
 """GIS layers in WGS 84. What has no known place is a feature all the same, with no geometry."""
 
 import shutil
+from collections.abc import Iterator
 from datetime import date
 from itertools import count, islice
 from pathlib import Path
@@ -12,6 +13,7 @@ import numpy as np
 import shapely
 from django.conf import settings
 
+from inspection.exports import streaming
 from inspection.exports.columns import Value
 from inspection.exports.tables import Table
 
@@ -19,13 +21,17 @@ BATCH = 5000
 _DTYPES: dict[type, str] = {str: "object", int: "int64", float: "float64", bool: "bool", date: "datetime64[D]"}
 
 
-def write_geojson(table: Table, file: IO[bytes]) -> None:
-    file.write(b'{"type":"FeatureCollection","name":%b,"features":[' % msgspec.json.encode(table.name))
-    for number, (shape, row) in enumerate(table.features()):
-        geometry = None if shape is None else msgspec.Raw(shapely.to_geojson(shape))
-        feature = {"type": "Feature", "geometry": geometry, "properties": dict(zip(table.keys, row, strict=True))}
-        file.write((b",\n" if number else b"\n") + msgspec.json.encode(feature))
-    file.write(b"\n]}\n")
+def stream_geojson(table: Table) -> Iterator[bytes]:
+    before = b'{"type":"FeatureCollection","name":%b,"features":[\n' % msgspec.json.encode(table.name)
+    for piece in streaming.in_pieces(table.features()):
+        yield before + b",\n".join(_feature(shape, dict(zip(table.keys, row, strict=True))) for shape, row in piece)
+        before = b",\n"
+    yield b"\n]}\n"
+
+
+def _feature(shape: shapely.Geometry | None, properties: dict[str, Value]) -> bytes:
+    geometry = None if shape is None else msgspec.Raw(shapely.to_geojson(shape))
+    return msgspec.json.encode({"type": "Feature", "geometry": geometry, "properties": properties})
 
 
 def write_geopackage(table: Table, file: IO[bytes]) -> None:

@@ -12,7 +12,7 @@ from shapely import Geometry
 from inspection import geography
 from inspection.exports import ground
 from inspection.exports.choices import Filtered
-from inspection.exports.columns import AREA, DAY, DEGREES, LENGTH, POINTS, WHOLE, Column, Group, figure
+from inspection.exports.columns import AREA, DAY, DEGREES, LENGTH, POINTS, WHOLE, Column, Group, figure, labelled
 from inspection.exports.lists import common, conditions
 from inspection.exports.scope import Scope, batches, each
 from inspection.exports.tables import Listing, Shapes
@@ -109,7 +109,7 @@ ASSETS = Listing(
             "asset",
             [
                 *common.ASSET,
-                Column(_("Kind"), "get_kind_display"),
+                Column(_("Kind"), labelled("kind")),
                 Column(_("Grade of the worst section"), wording.label_of),
                 Column(_("Index of the worst section"), "index", POINTS),
             ],
@@ -125,14 +125,14 @@ ASSETS = Listing(
         Group(
             "asset",
             [
-                Column(_("Needs"), "get_gap_display"),
+                Column(_("Needs"), labelled("gap")),
                 Column(_("Last survey"), "surveyed_on", DAY),
                 Column(_("Inspection due"), "due_on", DAY),
                 Column(_("Between inspections"), "interval_months", figure(0, "months")),
                 Column(_("Length"), "length_m", LENGTH),
                 Column(_("Width"), "width_m", LENGTH),
-                Column(_("Material"), "get_material_display"),
-                Column(_("Importance"), "get_importance_display"),
+                Column(_("Material"), labelled("material")),
+                Column(_("Importance"), labelled("importance")),
                 Column(_("Spans"), "spans", WHOLE),
                 Column(_("Designator"), "designator"),
                 Column(_("Route"), "route"),
@@ -193,7 +193,7 @@ SURVEYS = Listing(
             "",
             [
                 *common.SURVEY,
-                Column(_("Dated by"), "get_dated_by_display"),
+                Column(_("Dated by"), labelled("dated_by")),
                 Column(_("Crew"), "crew"),
                 Column(_("Photos"), "photo_count", WHOLE),
                 Column(_("Area seen"), "seen_m2", AREA),

@@ -8,7 +8,19 @@ from django.utils.translation import gettext_lazy as _
 
 from inspection import units
 from inspection.condition import standards
-from inspection.exports.columns import AMOUNT, DAY, LENGTH, PERCENT, WHOLE, Column, Group, Source, figure, getter
+from inspection.exports.columns import (
+    AMOUNT,
+    DAY,
+    LENGTH,
+    PERCENT,
+    WHOLE,
+    Column,
+    Group,
+    Source,
+    figure,
+    getter,
+    labelled,
+)
 from inspection.models import Photo
 from inspection.wording import conditions, money
 
@@ -24,9 +36,10 @@ SURVEY = [
     Column(_("Status"), conditions.status),
 ]
 PHOTO = [Column(_("Photo"), "name"), Column(_("Photo id"), "pk", WHOLE)]
+_scale_source = labelled("scale_source")
 SCALE = [
     Column(_("Scale"), "mm_per_px", figure(5, "mm/px")),
-    Column(_("Scale source"), lambda photo: photo.get_scale_source_display() if photo.mm_per_px else _("no scale")),
+    Column(_("Scale source"), lambda photo: _scale_source(photo) if photo.mm_per_px else _("no scale")),
     Column(_("Scale uncertainty"), lambda photo: photo.scale_uncertainty if photo.mm_per_px else None, PERCENT),
 ]
 

@@ -10,7 +10,19 @@ from django.utils.translation import gettext_lazy as _
 from inspection import units
 from inspection.condition import indices, quantities
 from inspection.exports.choices import Filtered
-from inspection.exports.columns import AMOUNT, AREA, FLAG, LENGTH, PERCENT, POINTS, WHOLE, WIDTH, Column, Group
+from inspection.exports.columns import (
+    AMOUNT,
+    AREA,
+    FLAG,
+    LENGTH,
+    PERCENT,
+    POINTS,
+    WHOLE,
+    WIDTH,
+    Column,
+    Group,
+    labelled,
+)
 from inspection.exports.lists import common
 from inspection.exports.scope import Scope, batches
 from inspection.exports.tables import Listing
@@ -97,7 +109,7 @@ GRADE = [
 SEEN = [
     Column(_("Area seen"), "seen_m2", AREA),
     Column(_("Share seen"), "share_seen", PERCENT),
-    Column(_("Needs"), "get_gap_display"),
+    Column(_("Needs"), labelled("gap")),
     Column(_("Model"), lambda row: ", ".join(row.model_versions)),
 ]
 CRACKING = [

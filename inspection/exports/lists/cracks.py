@@ -8,7 +8,7 @@ from shapely import Geometry
 
 from inspection.exports import traces
 from inspection.exports.choices import Filtered
-from inspection.exports.columns import FLAG, LENGTH, PERCENT, PIXELS, WHOLE, WIDTH, Column, Group
+from inspection.exports.columns import FLAG, LENGTH, PERCENT, PIXELS, WHOLE, WIDTH, Column, Group, labelled
 from inspection.exports.lists import common
 from inspection.exports.scope import Scope
 from inspection.exports.tables import Listing, Shapes
@@ -78,7 +78,7 @@ CRACKS = Listing(
         Group(
             "crack",
             [
-                Column(_("Engineer's verdict"), "review.get_verdict_display"),
+                Column(_("Engineer's verdict"), labelled("review.verdict")),
                 Column(_("Confidence"), lambda crack: None if crack.review else crack.crack.confidence, PERCENT),
                 Column(_("Length"), "measured.length_px", PIXELS),
                 Column(_("Mean width"), "measured.mean_width_px", PIXELS),
@@ -89,10 +89,10 @@ CRACKS = Listing(
             "traced.photo",
             [
                 *common.SCALE,
-                Column(_("Photo's review"), "get_reviewed_display"),
-                Column(_("Photo needs"), "get_gap_display"),
+                Column(_("Photo's review"), labelled("reviewed")),
+                Column(_("Photo needs"), labelled("gap")),
                 Column(_("Model"), common.model_of),
-                Column(_("Placed"), "get_placed_by_display"),
+                Column(_("Placed"), labelled("placed_by")),
             ],
         ),
         Group("traced", [Column(_("On the map"), "remark")]),

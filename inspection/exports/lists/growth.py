@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from django.utils.translation import gettext_lazy as _
 
 from inspection.exports.choices import Filtered
-from inspection.exports.columns import DAY, LENGTH, PIXELS, WHOLE, WIDTH, Column, Group, Words
+from inspection.exports.columns import DAY, LENGTH, PIXELS, WHOLE, WIDTH, Column, Group, Words, labelled
 from inspection.exports.lists import common
 from inspection.exports.scope import Scope, each
 from inspection.exports.tables import Listing
@@ -71,7 +71,7 @@ COMPARISONS = Listing(
         Group(
             "",
             [
-                Column(_("Outcome"), "get_outcome_display"),
+                Column(_("Outcome"), labelled("outcome")),
                 *(Column(change.label, _count(change), WHOLE) for change in Change),
                 Column(_("Work between the surveys"), "repair.treatment"),
             ],
@@ -89,7 +89,7 @@ CHANGES = Listing(
             "",
             [
                 Column(_("Crack numbers"), lambda row: " ".join(f"#{number}" for number in row.numbers)),
-                Column(_("Change"), "get_change_display"),
+                Column(_("Change"), labelled("change")),
                 Column(_("In words"), growth_of),
             ],
         ),

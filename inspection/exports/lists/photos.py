@@ -6,7 +6,19 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from inspection.exports.choices import Filtered
-from inspection.exports.columns import AREA, DAY, DEGREES, LENGTH, PERCENT, WHOLE, WIDTH, Column, Group, figure
+from inspection.exports.columns import (
+    AREA,
+    DAY,
+    DEGREES,
+    LENGTH,
+    PERCENT,
+    WHOLE,
+    WIDTH,
+    Column,
+    Group,
+    figure,
+    labelled,
+)
 from inspection.exports.lists import common
 from inspection.exports.scope import Scope, each
 from inspection.exports.tables import Listing
@@ -34,18 +46,18 @@ FOUND = [
     Column(_("Widest crack, as graded"), lambda photo: photo.widest_mm or None, WIDTH),
     Column(_("Area seen"), lambda photo: photo.seen_m2 or None, AREA),
     Column(_("Share that counts"), lambda photo: photo.analysis and photo.counted_share, PERCENT),
-    Column(_("Needs"), "get_gap_display"),
+    Column(_("Needs"), labelled("gap")),
     *common.SCALE,
 ]
 DETAILS = [
     Column(_("Quality"), lambda photo: photo.analysis and QUALITIES[photo.analysis.quality]),
     Column(_("Model"), common.model_of),
-    Column(_("Review"), "get_reviewed_display"),
+    Column(_("Review"), labelled("reviewed")),
     Column(_("Reviewed by"), "reviewed_by.username"),
     Column(_("Station"), "station_m", LENGTH),
     Column(_("Offset"), lambda photo: None if photo.station_m is None else photo.offset_m, LENGTH),
     Column(_("Turn"), lambda photo: None if photo.station_m is None else photo.rotation_deg, figure(1, "deg")),
-    Column(_("Placed"), "get_placed_by_display"),
+    Column(_("Placed"), labelled("placed_by")),
     Column(_("Taken on"), "taken_on", DAY),
     Column(_("Camera"), "camera"),
     Column(_("Camera latitude"), "latitude", DEGREES),

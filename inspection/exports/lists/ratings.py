@@ -2,7 +2,7 @@
 
 from django.utils.translation import gettext_lazy as _
 
-from inspection.exports.columns import DAY, Column, Group, figure
+from inspection.exports.columns import DAY, Column, Group, figure, labelled
 from inspection.exports.lists import common
 from inspection.exports.scope import each
 from inspection.exports.tables import Listing
@@ -19,7 +19,7 @@ RATINGS = Listing(
         Group(
             "",
             [
-                Column(_("Series"), "get_series_display"),
+                Column(_("Series"), labelled("series")),
                 Column(_("Rating"), "value", figure(2)),
                 Column(_("Out of"), lambda rating: 100 if rating.series == Rating.Series.PCI else 9, figure(0)),
                 Column(_("Date"), "day", DAY),

@@ -4,7 +4,7 @@ from django.utils.translation import gettext_lazy as _
 
 from inspection import units
 from inspection.exports.choices import Filtered
-from inspection.exports.columns import DAY, FLAG, MONEY, POINTS, WHOLE, Column, Group, Kind, figure
+from inspection.exports.columns import DAY, FLAG, MONEY, POINTS, WHOLE, Column, Group, Kind, figure, labelled
 from inspection.exports.lists import common, conditions
 from inspection.exports.scope import Scope, each
 from inspection.exports.tables import Listing
@@ -101,12 +101,12 @@ TREATMENTS = Listing(
             "",
             [
                 Column(_("Treatment"), "name"),
-                Column(_("Kind of asset"), "get_kind_display"),
+                Column(_("Kind of asset"), labelled("kind")),
                 Column(_("Material"), lambda row: row.get_material_display() or _("Any")),
                 Column(_("Only for safety"), "is_for_safety", FLAG),
                 Column(_("From an index of"), "lowest_index", POINTS),
                 Column(_("Up to an index of"), "highest_index", POINTS),
-                Column(_("Priced by"), "get_basis_display"),
+                Column(_("Priced by"), labelled("basis")),
                 Column(_("Unit cost"), lambda row: row.unit_cost * common.priced_unit(row.basis).size, UNIT_COST),
                 Column(_("Per"), lambda row: common.priced_unit(row.basis).symbol),
                 Column(_("Fixed cost"), "fixed_cost", MONEY),

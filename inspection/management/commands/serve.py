@@ -1,4 +1,5 @@
 import gc
+import shutil
 from argparse import ArgumentParser
 from typing import Any
 
@@ -36,7 +37,7 @@ class Command(BaseCommand):
         call_command("migrate", verbosity=0)
         standard_files.fetch()
         for leftover in settings.FILE_UPLOAD_TEMP_DIR.iterdir():
-            leftover.unlink()
+            shutil.rmtree(leftover) if leftover.is_dir() else leftover.unlink()
         try:
             server = waitress.create_server(
                 get_wsgi_application(),

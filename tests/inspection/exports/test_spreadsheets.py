@@ -5,6 +5,7 @@ import openpyxl
 import pyogrio.raw
 import pytest
 
+from inspection.exports import streaming
 from inspection.exports.catalogue import EXPORTS
 from inspection.exports.formats import workbook
 from inspection.exports.lists import assets, cracks
@@ -26,11 +27,11 @@ def test_excel_has_numbers_and_dates_as_such_and_says_what_it_lists(make, reader
 
 
 def test_names_stay_text_in_excel(make, reader):
-    for name in [*TRICKY, "bell\x07\x1b"]:
+    for name in [*TRICKY, "bell\x07\x1b", "a &amp; b"]:
         make.asset(name=name)
     cells = openpyxl.load_workbook(reader.file(make.network, "assets.xlsx")).active["A"][1:]
     assert {(cell.value, cell.data_type, cell.hyperlink) for cell in cells} == {
-        (name, "s", None) for name in [*TRICKY, "bell  "]
+        (name, "s", None) for name in [*TRICKY, "bell  ", "a &amp; b"]
     }
 
 
@@ -54,6 +55,16 @@ def test_a_list_beyond_excels_last_row_goes_on_in_more_sheets(make, reader, monk
     sheets = openpyxl.load_workbook(reader.file(make.network, "assets.xlsx")).worksheets[:-1]
     assert [(sheet["A1"].value, sheet.max_row - 1) for sheet in sheets] == [("Asset", size) for size in sizes]
     assert [cell.value for sheet in sheets for cell in sheet["A"][1:]] == names
+    assert [sheet.auto_filter.ref.rpartition(":")[2][-1] for sheet in sheets] == [str(size + 1) for size in sizes]
+
+
+def test_a_sheet_also_ends_before_it_is_too_large_for_a_plain_zip(make, reader, monkeypatch):
+    monkeypatch.setattr(workbook, "SHEET_BYTES", 1)
+    monkeypatch.setattr(workbook, "SAMPLE_ROWS", 2)
+    monkeypatch.setattr(streaming, "ROWS_A_PIECE", 2)
+    names = [make.asset(name=f"Road {number}").name for number in range(3)]
+    sheets = openpyxl.load_workbook(reader.file(make.network, "assets.xlsx")).worksheets[:-1]
+    assert [[cell.value for cell in sheet["A"][1:]] for sheet in sheets] == [names[:2], names[2:]]
 
 
 def test_a_files_name_holds_letters_of_any_script_and_nothing_else_of_the_assets(make, reader):
