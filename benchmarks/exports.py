@@ -4,8 +4,8 @@ python -m benchmarks.exports FOLDER [--only PATTERN]
 
 FOLDER is from benchmarks.agency, or else is made and gets the demo. A download is of the whole network, or else of its
 largest survey or last plan. Each runs through the view in a process of its own, while another connection writes ten
-times a second. The import adds 50,000 roads to the network, which are taken away again. The restore is into a new folder,
-and with CRACKLINE_DATABASE_URL into a new database on that server.
+times a second. The import adds 50,000 roads to the network, which are taken away again. The restore is into a new
+folder, and with CRACKLINE_DATABASE_URL into a new database on that server.
 """
 
 import argparse
@@ -29,8 +29,8 @@ from django.test import Client
 from django.urls import reverse
 
 from benchmarks import inventories
-from benchmarks.agency import open_store
 from benchmarks.server import MANAGE, USERNAME, Server
+from benchmarks.stores import open_store
 from benchmarks.usage import measured
 
 COLUMNS = {"clock s": 1, "CPU s": 1, "first byte s": 2, "rows": 0, "file MB": 1, "peak MB": 0, "a write, ms": 0}

@@ -2,8 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from itertools import islice
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -17,8 +16,9 @@ from django.db.models.functions import Cast
 from django.db.utils import ConnectionHandler
 
 from inspection.backups.archive import BackupError
+from inspection.editing.bulk import PLAIN_TYPES
 
-FILE_ALIAS = "backup"
+FILE_ALIAS = ATTACHED = "backup"
 ROWS_AT_ONCE = 200
 
 
@@ -82,15 +82,27 @@ def export(path: Path) -> None:
         return
     with opened(path) as alias:
         migrate(alias)
-        with transaction.atomic(alias):
+        with copying(DEFAULT_DB_ALIAS, alias):
             replace_rows(DEFAULT_DB_ALIAS, alias)
 
 
+@contextmanager
+def copying(source: str, target: str) -> Iterator[None]:
+    """A transaction of the target, at whose end the foreign keys are checked. SQLite reads SQLite by itself."""
+    with ExitStack() as stack:
+        if connections[source].vendor == connections[target].vendor == "sqlite":
+            cursor = stack.enter_context(connections[target].cursor())
+            cursor.execute(f"ATTACH %s AS {ATTACHED}", [str(connections[source].settings_dict["NAME"])])
+            stack.callback(cursor.execute, f"DETACH {ATTACHED}")
+        with transaction.atomic(target):
+            yield
+
+
 def replace_rows(source: str, target: str) -> None:
-    """Call it in a transaction of the target, at whose end the foreign keys are checked."""
+    """Call it while `copying`."""
     for model in tables():
         try:
-            _copy_table(model, source, connections[target])
+            _copy_table(model, connections[source], connections[target])
         except DatabaseError as error:
             raise BackupError(f"The table {model._meta.db_table} could not be copied: {error}") from error
         # Not the highest id left: a deleted record may come back under its own, and old links must not find another.
@@ -98,22 +110,34 @@ def replace_rows(source: str, target: str) -> None:
             _set_last_id(model, connections[target], last)
 
 
-def _copy_table(model: type[models.Model], source: str, target: BaseDatabaseWrapper) -> None:
-    """Plain INSERTs, since saving would renew time stamps. JSON travels as text, which keeps its null from SQL's."""
+def _copy_table(model: type[models.Model], source: BaseDatabaseWrapper, target: BaseDatabaseWrapper) -> None:
+    """In plain SQL, since saving would renew time stamps."""
     fields, quote = [each for each in model._meta.local_concrete_fields if not each.generated], target.ops.quote_name
-    text: Any = models.TextField()
-    writers = [text if isinstance(each, models.JSONField) else each for each in fields]
-    read = [Cast(each.attname, text) if isinstance(each, models.JSONField) else each.attname for each in fields]
     table, columns = quote(model._meta.db_table), ", ".join(quote(str(each.column)) for each in fields)
-    insert = f"INSERT INTO {table} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})"
-    rows = (
-        [writer.get_db_prep_save(value, target) for writer, value in zip(writers, row, strict=True)]
-        for row in models.QuerySet(model, using=source).order_by().values_list(*read).iterator(ROWS_AT_ONCE)
-    )
-    with target.cursor() as cursor:
+    with target.cursor() as cursor, target.wrap_database_errors:
         cursor.execute(f"DELETE FROM {table}")
-        while some := list(islice(rows, ROWS_AT_ONCE)):
-            cursor.executemany(insert, some)
+        if source.vendor == target.vendor == "sqlite":
+            cursor.execute(f"INSERT INTO {table} ({columns}) SELECT {columns} FROM {ATTACHED}.{table}")
+        elif target.vendor == "sqlite":
+            insert = f"INSERT INTO {table} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})"
+            cursor.executemany(insert, _rows(model, fields, source, target))
+        else:
+            with cursor.copy(f"COPY {table} ({columns}) FROM STDIN") as copy:
+                for row in _rows(model, fields, source, target):
+                    copy.write_row(row)
+
+
+def _rows(
+    model: type[models.Model], fields: list[Any], source: BaseDatabaseWrapper, target: BaseDatabaseWrapper
+) -> Iterator[list[Any]]:
+    """JSON travels as text, which keeps its null from SQL's."""
+    text: Any = models.TextField()
+    read = [Cast(each.attname, text) if isinstance(each, models.JSONField) else each.attname for each in fields]
+    for row in models.QuerySet(model, using=source.alias).order_by().values_list(*read).iterator(ROWS_AT_ONCE):
+        yield [
+            value if type(value) in PLAIN_TYPES else field.get_db_prep_save(value, target)
+            for field, value in zip(fields, row, strict=True)
+        ]
 
 
 def _last_id(model: type[models.Model], database: BaseDatabaseWrapper) -> int | None:

@@ -15,7 +15,7 @@ from django.conf import settings
 from django.contrib.sessions.models import Session
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import TemporaryUploadedFile
-from django.db import DEFAULT_DB_ALIAS, connection, transaction
+from django.db import DEFAULT_DB_ALIAS, connection
 from filelock import Timeout
 
 from inspection import standard_files
@@ -97,7 +97,7 @@ def _put_files(archive: ZipFile, written: IO[str]) -> None:
 
 def _put_rows(alias: str) -> None:
     databases.migrate(DEFAULT_DB_ALIAS)
-    with transaction.atomic():
+    with databases.copying(alias, DEFAULT_DB_ALIAS):
         _check_empty()
         databases.replace_rows(alias, DEFAULT_DB_ALIAS)
         Session.objects.all().delete()

@@ -10,7 +10,7 @@ from inspection.trail import recording
 
 Row = Mapping[str, Any]
 Field: TypeAlias = "models.Field[Any, Any]"
-_PLAIN = {str, int, float, bool, type(None)}
+PLAIN_TYPES = {str, int, float, bool, type(None)}  # which every database takes as they are
 
 
 def insert(
@@ -58,7 +58,7 @@ def _write(
 
 def _column(field: Field, rows: Sequence[Row]) -> list[Any]:
     database, name, default = connections[DEFAULT_DB_ALIAS], field.attname, field.get_default()
-    plain = {type(None)} if isinstance(field, models.JSONField) else _PLAIN
+    plain = {type(None)} if isinstance(field, models.JSONField) else PLAIN_TYPES
     values = [row.get(name, default) for row in rows]
     if plain.issuperset(map(type, values)):
         return values
