@@ -3,7 +3,8 @@
 python -m benchmarks.agency FOLDER [--assets 10000]
 
 Five of the demo's assets go through the real pipeline, and their rows are then copied, with other places and traffic.
-The copies share the photos' files. One more survey has a twentieth as many photos again, one with 5,000 cracks.
+The copies share the photos' files. One more survey has a twentieth as many photos again, one with 5,000 cracks, and
+some photos are unfiled.
 With CRACKLINE_DATABASE_URL set, the rows go to that empty database.
 """
 
@@ -140,6 +141,17 @@ def add_large_survey(network: Any, count: int) -> None:
     grading.mark_stale(survey.photos.all())
 
 
+def add_unfiled(network: Any, count: int) -> None:
+    from inspection.models import Analysis
+
+    photo = network.photos.select_related("analysis").earliest("pk")
+    nowhere = dict.fromkeys(("survey", "section", "station_m", "matched_in", "analysis"))
+    for _ in range(count):
+        (new,) = network.photos.bulk_create([twin(photo, sha256=uuid.uuid4().hex, **nowhere)])
+        (run,) = Analysis.objects.bulk_create([twin(photo.analysis, photo=new, crack_count=0, nets=[])])
+        network.photos.filter(pk=new.pk).update(analysis=run, stale=True)
+
+
 def set_journal(mode: str) -> None:
     if connection.vendor == "sqlite":
         connection.cursor().execute(f"PRAGMA journal_mode={mode}").fetchall()
@@ -164,6 +176,7 @@ def fill(assets: int) -> None:
     print(f"Ranking every asset again took {time.perf_counter() - started:.0f} s.")
     with transaction.atomic():
         add_large_survey(network, assets // 2)
+        add_unfiled(network, assets // 100)
     grading.catch_up(seconds=3600)
     for model in runner.KINDS:  # the large survey's matching, which has nothing to find among copies of two photos
         model.objects.filter(state=Job.State.QUEUED).update(state=Job.State.DONE)

@@ -29,7 +29,9 @@ def add_photos(count: int, *, with_files: bool) -> None:
     for start in range(Photo.objects.count(), count, STEP):
         contents = [CONTENT + b"%d" % number for number in range(start, min(start + STEP, count))]
         photos = [Photo(network=network, sha256=hashlib.sha256(each).hexdigest(), **facts) for each in contents]
-        Analysis.objects.bulk_create(Analysis(photo=photo) for photo in Photo.objects.bulk_create(photos))
+        Analysis.objects.bulk_create(
+            Analysis(network_id=photo.network_id, photo=photo) for photo in Photo.objects.bulk_create(photos)
+        )
         for photo, content in zip(photos, contents, strict=True) if with_files else ():
             Path(settings.MEDIA_ROOT, photo.folder).mkdir(parents=True)
             Path(settings.MEDIA_ROOT, photo.original_path).write_bytes(content)

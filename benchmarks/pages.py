@@ -3,7 +3,7 @@
 python -m benchmarks.pages FOLDER [--only PATTERN] [--runs 20]
 
 FOLDER is from benchmarks.agency, or else is made and gets the demo. Each route is tried on an ordinary record, and on
-the largest survey and its most cracked photo. Each list is also sorted, and opened at its last page.
+the largest survey and its most cracked photo. Each list is also sorted, filtered, and opened at its last page.
 """
 
 import argparse
@@ -22,6 +22,7 @@ from django.db import connection
 from django.db.models import Count
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
+from django_filters import BooleanFilter
 
 from benchmarks.agency import add_manager, set_up
 from benchmarks.routes import address, routes
@@ -74,17 +75,39 @@ def variants(url: str, response: Any) -> Iterator[str]:
         yield f"{url}?page=last"
 
 
-def query_counts(user: Any, *, around: list[Any], only: str = "") -> dict[str, int]:
+def filtered_lists(photos: list[Any]) -> Iterator[str]:
+    """Each of the API's, by each record and each choice that it can be filtered by."""
+    from inspection.api.urls import router
+
+    for around in map(records, photos):
+        for noun, viewset, _name in router.registry:
+            for name, each in getattr(getattr(viewset, "filterset_class", None), "base_filters", {}).items():
+                values = [value for value, _label in getattr(each.field, "choices", ()) if value]
+                values += ["true", "false"] if isinstance(each, BooleanFilter) else []
+                values += [around[f"{name}s"].pk] if f"{name}s" in around else []
+                yield from (f"/api/v1/{noun}/?{name}={value}" for value in values)
+
+
+def choices(url: str, response: Any) -> Iterator[str]:
+    """Of a page: each choice in its filters."""
+    for form in re.findall(r'<form method="get".*?</form>', response.content.decode(errors="ignore"), re.DOTALL):
+        for name, options in re.findall(r'<select[^>]* name="(\w+)"(.*?)</select>', form, re.DOTALL):
+            yield from (f"{url}?{name}={value}" for value in re.findall(r'value="(\w+)"', options))
+
+
+def query_counts(user: Any, *, around: list[Any], only: str = "", filters: bool = False) -> dict[str, int]:
     """Of each address that answers a GET."""
     client, found = Client(headers={"host": "localhost"}), {}
     client.force_login(user)
-    urls = [url for url in dict.fromkeys(addresses(around)) if re.search(only, url)]
+    every = [*addresses(around), *(filtered_lists(around) if filters else ())]
+    urls = [url for url in dict.fromkeys(every) if re.search(only, url)]
     for url in urls:
         with CaptureQueriesContext(connection) as queries:
             response = client.get(url)
         if response.status_code == 200 and url not in found:
             found[url] = len(queries)
-            urls += variants(url, response) if "?" not in url and not response.streaming else []
+            if "?" not in url and not response.streaming:
+                urls += [*variants(url, response), *(choices(url, response) if filters else ())]
     return found
 
 
@@ -102,7 +125,8 @@ def main() -> None:
     if is_new:
         print(server.command("demo").stdout, end="")
         add_manager(Network.objects.get())
-    counts = query_counts(User.objects.get(username=USERNAME), around=photos_to_try(), only=options.only)
+    user = User.objects.get(username=USERNAME)
+    counts = query_counts(user, around=photos_to_try(), only=options.only, filters=True)
     slowest_ms = []
     with server:
         server.sign_in()

@@ -205,7 +205,7 @@ REST_FRAMEWORK = {
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
-    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_RENDERER_CLASSES": ["inspection.api.rendering.Renderer"],
     "DEFAULT_FILTER_BACKENDS": ["inspection.api.filters.Backend"],
     "DEFAULT_PAGINATION_CLASS": "inspection.api.paging.Paging",
     "DEFAULT_SCHEMA_CLASS": "inspection.api.schema.Schema",

@@ -13,6 +13,7 @@ from detection import methods
 from inspection.access import require, user_of
 from inspection.api.base import RecordSerializer, VisibleKey, VisibleViewSet
 from inspection.api.filters import IdFilter
+from inspection.api.rendering import AsStored, points_of, widths_of
 from inspection.editing import runs
 from inspection.learning import versions
 from inspection.models import Analysis, Crack, ModelVersion, Photo, Role, Survey
@@ -40,14 +41,16 @@ class AnalysisSerializer(RecordSerializer):
         ]
 
 
-class FoundSerializer(serializers.ModelSerializer):
+class FoundSerializer(AsStored, serializers.ModelSerializer):
+    get_points, get_widths_px = staticmethod(points_of), staticmethod(widths_of)
+
     class Meta:
         model = Crack
         exclude = ["id", "analysis"]
 
 
 class FindingsSerializer(AnalysisSerializer):
-    cracks = FoundSerializer(many=True)
+    cracks = FoundSerializer(many=True, source="found_cracks")
 
     class Meta(AnalysisSerializer.Meta):
         fields = [*AnalysisSerializer.Meta.fields, "cracks", "nets", "patches", "projections", "outline"]

@@ -8,6 +8,7 @@ from rest_framework import mixins, serializers, viewsets
 
 from inspection.api.base import RecordSerializer, VisibleViewSet
 from inspection.api.filters import IdFilter
+from inspection.api.rendering import AsStored, points_of, widths_of
 from inspection.grading.cracks import GradedCrack, graded_cracks
 from inspection.lists.filters import PriorityFilter
 from inspection.models import Condition, Photo
@@ -17,10 +18,10 @@ from inspection.wording import priorities
 from inspection.wording.severity import rule_fired
 
 
-class CrackSerializer(serializers.Serializer):
+class CrackSerializer(AsStored):
     number = serializers.IntegerField(source="crack.number")
-    points = serializers.JSONField(source="crack.points")
-    widths_px = serializers.JSONField(source="crack.widths_px")
+    points = serializers.JSONField()
+    widths_px = serializers.JSONField()
     length_px = serializers.FloatField(source="measured.length_px")
     mean_width_px = serializers.FloatField(source="measured.mean_width_px")
     max_width_px = serializers.FloatField(source="measured.max_width_px")
@@ -32,12 +33,27 @@ class CrackSerializer(serializers.Serializer):
     pattern = serializers.CharField()
     confidence = serializers.FloatField(source="crack.confidence")
     status = serializers.CharField(help_text="counted, rejected, filtered or outside")
-    verdict = serializers.CharField(source="review.verdict", allow_null=True)
-    distress = serializers.CharField(source="severity.distress", allow_null=True)
+    verdict = serializers.CharField(allow_null=True)
+    distress = serializers.CharField(allow_null=True)
     gauge_width_mm = serializers.FloatField(source="measured.gauge_width_mm", allow_null=True)
-    severity = serializers.CharField(source="severity.level.name", allow_null=True)
+    severity = serializers.CharField(allow_null=True)
     rule = serializers.SerializerMethodField()
     doubts = serializers.SerializerMethodField()
+
+    def get_points(self, crack: GradedCrack) -> Any:
+        return points_of(crack.crack)
+
+    def get_widths_px(self, crack: GradedCrack) -> Any:
+        return widths_of(crack.crack)
+
+    def get_verdict(self, crack: GradedCrack) -> str | None:
+        return crack.review.verdict if crack.review else None
+
+    def get_distress(self, crack: GradedCrack) -> str | None:
+        return crack.severity.distress if crack.severity else None
+
+    def get_severity(self, crack: GradedCrack) -> str | None:
+        return crack.severity.level.name if crack.severity else None
 
     def get_rule(self, crack: GradedCrack) -> str | None:
         return rule_fired(crack.severity) if crack.severity else None

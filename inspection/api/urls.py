@@ -1,4 +1,6 @@
 from django.urls import path
+from django.utils.decorators import method_decorator
+from django.views.decorators.cache import cache_page
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 from rest_framework.routers import DefaultRouter
 
@@ -21,6 +23,12 @@ from inspection.api import (
     schedules,
     works,
 )
+
+
+@method_decorator(cache_page(600), name="get")  # behind the sign-in. Only a new standard changes it
+class KeptSchema(SpectacularAPIView):
+    pass
+
 
 router = DefaultRouter(use_regex_path=False)
 router.include_format_suffixes = False
@@ -60,6 +68,6 @@ for prefix, viewset in {
 
 urlpatterns = [
     *router.urls,
-    path("schema/", SpectacularAPIView.as_view(), name="api-schema"),
+    path("schema/", KeptSchema.as_view(), name="api-schema"),
     path("docs/", SpectacularSwaggerSplitView.as_view(url_name="api-schema"), name="api-docs"),
 ]

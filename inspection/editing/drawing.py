@@ -21,7 +21,7 @@ from inspection.grading import regions
 from inspection.grading.cracks import GradedCrack, graded_cracks, net_holding
 from inspection.grading.parts import LEAST_SHARED_PX, SAME_LINE_PX
 from inspection.models import Photo, Review, User
-from inspection.models.analyses import Trace
+from inspection.models.analyses import AnyTrace
 
 SHORTEST_PX = 8
 LONGEST_PX = 100_000
@@ -99,7 +99,7 @@ def merge(photo: Photo, numbers: Sequence[int], *, by: User) -> list[int]:
     return _replace(photo, cracks, [_from_rows(joined, cracks)], by=by)
 
 
-def _rows(trace: Trace) -> np.ndarray:
+def _rows(trace: AnyTrace) -> np.ndarray:
     """x, y and width."""
     return np.column_stack([trace.points, trace.widths_px]).astype(float)
 

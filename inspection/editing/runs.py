@@ -18,6 +18,7 @@ def planned(network: Network, method: str, *, urgency: int) -> dict[str, Any]:
     """The fields of an analysis by the network's version of a method."""
     counts = method == network.method
     return {
+        "network": network,
         "method": method,
         "counts": counts,
         "trained": version_in_use(network.pk, method),

@@ -9,6 +9,8 @@ from inspection.forms.fields import DayInput, MeasureField, NumberField
 from inspection.models import Asset, Network, Photo, Section
 from inspection.models.surveys import validate_day
 
+MOST_LISTED = 100  # assets. Of more, the page offers those that a search finds
+
 
 class SectionChoiceForm(forms.Form):
     section = forms.ModelChoiceField(
@@ -40,9 +42,12 @@ class FilingForm(SectionChoiceForm):
 
     def __init__(self, *args: Any, network: Network, **kwargs: Any) -> None:
         super().__init__(*args, sections=Section.objects.none(), **kwargs)
-        self.fields["asset"].queryset = network.assets.only("name", "code", "network")  # type: ignore[attr-defined]
+        fields: Any = self.fields
+        self.needs_search = network.assets.order_by()[MOST_LISTED:].exists()
+        if self.is_bound or not self.needs_search:
+            fields["asset"].queryset = network.assets.only("name", "code", "network")
         if self.is_bound:
-            self.fields["section"].queryset = Section.objects.filter(asset__network=network)  # type: ignore[attr-defined]
+            fields["section"].queryset = Section.objects.filter(asset__network=network)
 
 
 class OverlapForm(forms.Form):

@@ -111,6 +111,7 @@ def _next_survey(stale: QuerySet[Survey]) -> bool:
     def give_up() -> None:
         survey.conditions.update(gap=Gap.FAILED, band=Band.UNKNOWN)
         Survey.objects.filter(pk=survey.pk).update(stale=False)
+        Asset.objects.filter(pk=survey.asset_id).update(ranked_on=None)  # or else it would keep its old colour
 
     with _or_else(give_up):
         workings = survey_totals.work_out(survey)

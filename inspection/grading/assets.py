@@ -2,17 +2,17 @@
 
 from collections import defaultdict
 from datetime import MAXYEAR, date
+from operator import attrgetter
 
 from dateutil.relativedelta import relativedelta
 from django.utils import timezone
 
-from inspection.grading import comparisons, ranking
+from inspection.grading import comparisons, past, ranking
 from inspection.grading.assumptions import tables_of
 from inspection.models import Asset, Band, Condition, Gap, Network, WorkOrder
 from inspection.models.outcomes import most_pressing
 from inspection.models.surveys import SAME_VISIT
 
-WORST_FIRST = [Band.POOR, Band.FAIR, Band.UNKNOWN, Band.GOOD]
 SHARE_TO_CLEAR = 0.5  # of the area in which damage was seen
 
 
@@ -32,6 +32,7 @@ def rank_asset(asset: Asset) -> None:
         by_section[condition.section_id].append(condition)
     sections = set(asset.sections.values_list("pk", flat=True))
     _store_years(by_section, history)
+    past.store_days(history, sections)
     if None in by_section and _superseded(by_section, sections):
         del by_section[None]
 
@@ -58,7 +59,7 @@ def rank_asset(asset: Asset) -> None:
         gaps.add(Gap.LOOSE)
 
     asset.gap = most_pressing(gaps) if history else Gap.UNSURVEYED
-    worst = min(current, key=badness, default=None)
+    worst = min(current, key=attrgetter("badness"), default=None)
     asset.band, asset.grade, asset.index = (worst.band, worst.grade, worst.index) if worst else (Band.UNKNOWN, "", None)
     if asset.band == Band.GOOD and asset.gap:
         asset.band = Band.UNKNOWN
@@ -106,8 +107,8 @@ def _store_years(by_section: dict[int | None, list[Condition]], history: list[Co
 
 def _replaces(row: Condition, earlier: Condition) -> bool:
     if row.survey.date - earlier.survey.date <= SAME_VISIT:
-        return (not row.hazard, badness(row)) < (not earlier.hazard, badness(earlier))
-    looks_better = earlier.band in (Band.POOR, Band.FAIR) and badness(row)[0] > badness(earlier)[0]
+        return (not row.hazard, row.badness) < (not earlier.hazard, earlier.badness)
+    looks_better = earlier.band in (Band.POOR, Band.FAIR) and row.badness[0] > earlier.badness[0]
     if looks_better or (earlier.hazard and not row.hazard):
         return not row.gap and row.seen_m2 >= SHARE_TO_CLEAR * earlier.seen_m2
     return True
@@ -132,9 +133,3 @@ def _superseded(by_section: dict[int | None, list[Condition]], sections: set[int
         any(row.is_graded and not row.gap and row.survey.date > after for row in by_section.get(section, []))
         for section in sections
     )
-
-
-def badness(condition: Condition) -> tuple[float, ...]:
-    """Sorts the worst first."""
-    index = 100 if condition.index is None else condition.index
-    return WORST_FIRST.index(Band(condition.band)), index, -condition.worst_rank, -condition.widest_mm

@@ -16,13 +16,14 @@ from inspection.condition import photo_grades
 from inspection.condition.photo_grades import Measured, Net, Scale
 from inspection.condition.severity import NO_JUDGEMENT, Judgement, Severity
 from inspection.grading import parts, regions
-from inspection.models import Crack, Photo, Review
+from inspection.models import Photo, Review
+from inspection.models.analyses import Found
 
 SEALED = Judgement(state=Review.State.SEALED.value)
 
 
 class GradedCrack(Struct, frozen=True):
-    crack: Crack | Review
+    crack: Found | Review
     part: parts.Part
     measured: Measured
     pattern: str
@@ -69,7 +70,7 @@ def graded_cracks(photo: Photo, *, with_lines: bool = True, region: Region | Non
     region = regions.counted_region(photo) if region is None else region
     traces, shares = _traces(photo, region, with_lines)
     proposed = {number: what for what in ("rejected", "sealed") for number in photo.carried_numbers(what)}
-    carried = [proposed.get(trace.number, "") if isinstance(trace, Crack) else "" for trace in traces]
+    carried = [proposed.get(trace.number, "") if isinstance(trace, Found) else "" for trace in traces]
     measured = [_measured(photo, *each) for each in zip(traces, shares, carried, strict=True)]
     nets = nets_of(photo, region)
 
@@ -109,14 +110,13 @@ def nets_of(photo: Photo, region: Region) -> list[Net]:
     return nets
 
 
-def _traces(photo: Photo, region: Region, with_lines: bool) -> tuple[list[Crack | Review], list[parts.Part]]:
+def _traces(photo: Photo, region: Region, with_lines: bool) -> tuple[list[Found | Review], list[parts.Part]]:
     assert photo.analysis
     reviews = list(photo.reviews.filter(ended=None).select_related("by"))
     free = [review for review in reviews if review.number > photo.analysis.crack_count]  # drawn, or of another run
     is_simple = not free and not photo.homography and regions.is_whole(photo, region)
-    rows = Crack.objects.filter(analysis=photo.analysis)
-    rows = rows if with_lines or not is_simple else rows.defer("points", "widths_px")
-    by_number: dict[int, Crack | Review] = {crack.number: crack for crack in rows}
+    found = photo.analysis.found_cracks(with_lines=with_lines or not is_simple)
+    by_number: dict[int, Found | Review] = {crack.number: crack for crack in found}
     by_number |= {review.number: review for review in reviews}
     for review in free:
         if review.analysis_id != photo.analysis_id:
@@ -126,7 +126,7 @@ def _traces(photo: Photo, region: Region, with_lines: bool) -> tuple[list[Crack 
     if is_simple or not traces:
         scale = Scale(photo.mm_per_px, photo.mm_per_px, photo.scale_uncertainty) if photo.mm_per_px else None
         return traces, [parts.whole(trace, scale) for trace in traces]
-    yields = np.array([isinstance(trace, Crack) for trace in traces])
+    yields = np.array([isinstance(trace, Found) for trace in traces])
     shares = parts.measure(traces, region, photo.calibration, yields=yields, to=free)
     return [t for t, part in zip(traces, shares, strict=True) if not part.superseded], [
         p for p in shares if not p.superseded
@@ -139,7 +139,7 @@ def net_holding(points: list[list[float]], nets: list[dict]) -> int | None:
     return next((index for index, part in enumerate(inside) if part.length > 0.9 * line.length), None)
 
 
-def _measured(photo: Photo, trace: Crack | Review, part: parts.Part, carried: str) -> Measured:
+def _measured(photo: Photo, trace: Found | Review, part: parts.Part, carried: str) -> Measured:
     review = trace if isinstance(trace, Review) else None
     return Measured(
         part.length_px,

@@ -11,7 +11,7 @@ from detection.results import Points
 from detection.surface.calibration import Calibration
 from detection.surface.plane import Region
 from inspection.condition.photo_grades import Scale
-from inspection.models.analyses import Trace
+from inspection.models.analyses import AnyTrace
 
 STEP_PX = 4
 SAME_LINE_PX = 6  # beyond half its width
@@ -29,12 +29,17 @@ class Part(Struct, frozen=True):
     steps: Points | None = None  # (n, 2, 2): the short steps that count
 
 
-def whole(trace: Trace, scale: Scale | None) -> Part:
+def whole(trace: AnyTrace, scale: Scale | None) -> Part:
     return Part(trace.length_px, trace.mean_width_px, trace.max_width_px, trace.direction_deg, scale)
 
 
 def measure(
-    traces: Sequence[Trace], region: Region, calibration: Calibration | None, *, yields: Flags, to: Sequence[Trace]
+    traces: Sequence[AnyTrace],
+    region: Region,
+    calibration: Calibration | None,
+    *,
+    yields: Flags,
+    to: Sequence[AnyTrace],
 ) -> list[Part]:
     """The traces flagged in `yields` give way wherever they run along one of the lines in `to`."""
     drawn = Lines(np.vstack([trace.points for trace in traces]), np.array([len(trace.points) for trace in traces]))
@@ -92,7 +97,7 @@ def measure(
     ]
 
 
-def _along(points: Points, traces: Sequence[Trace]) -> Flags:
+def _along(points: Points, traces: Sequence[AnyTrace]) -> Flags:
     if not traces:
         return np.zeros(len(points), bool)
     reaches_px = [SAME_LINE_PX + trace.mean_width_px / 2 for trace in traces]

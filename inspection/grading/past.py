@@ -1,40 +1,45 @@
 """Each asset as its last survey up to some day found it."""
 
-from collections import defaultdict
+from collections.abc import Sequence
 from datetime import date
+from itertools import groupby, pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
-from django.db.models import Count, Exists, OuterRef, Subquery
-
-from inspection.grading.assets import WORST_FIRST
-from inspection.models import Band, Condition, Gap, Network, Survey
+from inspection.models import Band, Condition, Gap, Network
+from inspection.models.conditions import PAST_FIGURES
 from inspection.models.outcomes import most_pressing
 
 
-class Found(NamedTuple):
+class Standing(NamedTuple):
     survey: int
     band: str
     grade: str
     gap: str
 
 
-NEVER = Found(0, Band.UNKNOWN, "", Gap.UNSURVEYED)
-_ORDER = {band.value: position for position, band in enumerate(WORST_FIRST)}
+NEVER = Standing(0, Band.UNKNOWN, "", Gap.UNSURVEYED)
 
 
-def as_surveyed(network: Network, day: date) -> dict[int, Found]:
+def as_surveyed(network: Network, day: date) -> dict[int, Standing]:
     """By asset, its worst section. It is good only if that survey graded every section."""
-    visits = Survey.objects.filter(Exists(Condition.objects.filter(survey=OuterRef("pk"))), asset=OuterRef("pk"))
-    last = network.assets.annotate(last=Subquery(visits.filter(date__lte=day).values("pk")[:1])).order_by()
-    sections = dict(network.assets.values_list("pk").annotate(Count("sections")).order_by())
-    rows = Condition.objects.filter(survey__in=last.values("last"))
-    by_asset = defaultdict(list)
-    for asset, index, section, *found in rows.values_list("survey__asset", "index", "section", *Found._fields):
-        by_asset[asset].append((Found(*found), index, section))
-    past = {}
-    for asset, graded in by_asset.items():
-        worst = min(graded, key=lambda row: (_ORDER[row[0].band], 100 if row[1] is None else row[1]))[0]
-        if worst.band == Band.GOOD and sum(section is not None for *_, section in graded) < sections[asset]:
-            worst = worst._replace(band=Band.UNKNOWN, gap=most_pressing({worst.gap, Gap.UNSEEN}))
-        past[asset] = worst
-    return past
+    rows = network.conditions.filter(first_day__lte=day, until_day__gt=min(day, date.max - date.resolution))
+    return {
+        asset: Standing(survey, Band.UNKNOWN, grade, most_pressing({gap, Gap.UNSEEN}))
+        if is_partial and band == Band.GOOD
+        else Standing(survey, band, grade, gap)
+        for asset, survey, band, grade, gap, is_partial in rows.values_list("survey__asset", *PAST_FIGURES)
+    }
+
+
+def store_days(history: Sequence[Condition], sections: set[int]) -> None:
+    """`history` is all of one asset's, survey by survey, the oldest first."""
+    visits = [list(rows) for _survey, rows in groupby(history, attrgetter("survey_id"))]
+    days = pairwise([*(rows[0].survey.date for rows in visits), date.max])
+    for rows, (first, until) in zip(visits, days, strict=True):
+        worst = min(rows, key=lambda row: (row.badness, row.pk))
+        is_partial = bool(sections - {row.section_id for row in rows})
+        for row in rows:
+            found = (first, until, is_partial) if row is worst else (None, None, False)
+            if found != (row.first_day, row.until_day, row.is_partial):
+                Condition.objects.filter(pk=row.pk).update(first_day=found[0], until_day=found[1], is_partial=found[2])

@@ -6,8 +6,7 @@ from datetime import date
 from typing import Any
 
 import msgspec
-from django.db.models import Q, QuerySet, TextField
-from django.db.models.fields.json import KT
+from django.db.models import Q, QuerySet, Sum, TextField
 from django.db.models.functions import Cast
 from django.utils import timezone
 
@@ -90,9 +89,8 @@ def left_out_of(network: Network) -> list[Line]:
 def fingerprint(network: Network) -> str:
     """Moves with whatever could change a plan, but not with the day on which the network was last ranked."""
     tables, today = tables_of(network.pk), timezone.localdate()
-    outlook = (KT(f"outlook__{name}") for name in ("subject", "hazard", "critical_index", "is_repaired", "is_reviewed"))
     inputs = (
-        list(_current(network).values_list("section", "band", *outlook)),
+        list(_current(network).values_list("band").annotate(Sum("plan_key")).order_by("band")),
         list(network.assets.exclude(gap="").order_by("pk").values_list("pk", "gap")),
         orders_of(network, today),
         tables.treatments,

@@ -1,5 +1,6 @@
 """A section's outlook and priority, from the condition that it stands at, its history and its repairs."""
 
+import hashlib
 import math
 from collections.abc import Sequence
 from datetime import date
@@ -14,7 +15,7 @@ from inspection.models import Band, Condition, Kind, WorkOrder
 from inspection.models.sections import grading_basis
 from inspection.models.surveys import SAME_VISIT
 
-RANKED = {"is_current": False, "fall": None, "outlook": None, "tier": None, "score": None, "cost": None}
+RANKED = {"is_current": False} | dict.fromkeys(("fall", "outlook", "tier", "score", "cost", "plan_key"))
 
 
 def rank(
@@ -49,7 +50,14 @@ def rank(
     condition.is_current, condition.fall = True, _fall(alike)
     condition.outlook, condition.tier = msgspec.to_builtins(priority), priority.tier if is_ranked else None
     condition.score, condition.cost = (work.score, work.cost if condition.section_id else None) if work else (0, None)
+    condition.plan_key = _plan_key(condition.section_id, priority)
     condition.save(update_fields=list(RANKED))
+
+
+def _plan_key(section: int | None, priority: priorities.Priority) -> int:
+    """It does not move with the day of ranking. At 40 bits, millions of them can be added up."""
+    said = (priority.hazard, priority.critical_index, priority.is_repaired, priority.is_reviewed)
+    return int.from_bytes(hashlib.sha256(msgspec.json.encode((section, priority.subject, said))).digest()[:5])
 
 
 def _since(condition: Condition, repairs: Sequence[WorkOrder]) -> list[WorkOrder]:

@@ -9,6 +9,7 @@ from inspection.condition import element_states, estimates, indices, quantities,
 from inspection.condition.sample_units import Unit
 from inspection.grading import regions
 from inspection.models import Band, Condition, Gap, Job, Matching, Section, Survey
+from inspection.models.conditions import LENGTHS
 from inspection.models.outcomes import most_pressing
 from inspection.models.sections import grading_basis
 from inspection.queues.waking import enqueue
@@ -129,7 +130,7 @@ def _condition(survey: Survey, section: Section | None, photos: list[Summary]) -
         "seen_m2": seen_m2,
         "extent_m2": extent_m2,
         "bookings": bookings,
-        "lengths_m": [sum(each["length_m"] for each in bookings if each["rank"] == rank) for rank in (1, 2, 3, 4)],
+        **{name: sum(b["length_m"] for b in bookings if b["rank"] == rank) for rank, name in enumerate(LENGTHS, 1)},
         "units": units,
         "states": states,
         "worst_rank": worst_rank,

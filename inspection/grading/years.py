@@ -4,13 +4,12 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
-from django.db.models import Count, F, FloatField, Q, Sum, Value
-from django.db.models.fields.json import KT
-from django.db.models.functions import Cast, Coalesce, ExtractYear, NullIf
+from django.db.models import Count, F, Q, Sum, Value
+from django.db.models.functions import Coalesce, ExtractYear, NullIf
 from django.utils import timezone
 
 from inspection.models import Band, Network
-from inspection.models.conditions import YEAR_GROUPS
+from inspection.models.conditions import LENGTHS, YEAR_GROUPS
 
 SHOWN_YEARS = 20
 
@@ -59,7 +58,7 @@ def by_year(network: Network) -> dict[str, list[Year]]:
             **{
                 f"sum_{name}": Sum(F(name) * F("extent_m2"), default=0) for name in ("index_low", "index", "index_high")
             },
-            **{f"length_{n}": Sum(Cast(KT(f"lengths_m__{n}"), FloatField())) for n in range(4)},
+            **{f"length_{n}": Sum(name) for n, name in enumerate(LENGTHS)},
         )
     )
     years: defaultdict[str, dict[int, Year]] = defaultdict(dict)

@@ -14,7 +14,7 @@ from inspection.grading import regions
 from inspection.grading.cracks import GradedCrack, graded_cracks
 from inspection.grading.parts import SAME_LINE_PX
 from inspection.models import Analysis, Job, Photo
-from inspection.models.analyses import Trace
+from inspection.models.analyses import AnyTrace
 from inspection.queues import workers
 from inspection.queues.waking import enqueue
 
@@ -24,7 +24,7 @@ WHOLE_SHARE = 0.95
 
 @dataclass(frozen=True)
 class Line:
-    trace: Trace
+    trace: AnyTrace
     cracks: Sequence[GradedCrack]  # those of the photo's own that it stands for
     is_rejected: bool
     is_sealed: bool
@@ -75,7 +75,7 @@ def earlier_side(photo: Photo, run: Analysis) -> Side:
         return Side(photo, region, [Line.of(each, photo) for each in cracks])
     bands = [_band(each.crack) for each in cracks]
     tree, lines, followed = shapely.STRtree(bands), [], set()
-    for trace in run.cracks.all():
+    for trace in run.found_cracks():
         if not (way := shapely.LineString(trace.points)).intersects(region):
             continue
         shared_px = {index: (way & bands[index]).length for index in tree.query(way, "intersects").tolist()}
@@ -103,7 +103,7 @@ def run_like(model: Analysis, photo: Photo) -> Analysis | None:
     if asked := runs.filter(trained=model.trained).exclude(state=Job.State.DONE, pk__lt=model.pk).last():
         return asked if asked.state in Job.UNFINISHED else None
     how = {"method": model.method, "trained": model.trained, "queue": workers.queue_for(model.method)}
-    enqueue(extra := Analysis(photo=photo, counts=False, urgency=Job.BULK, **how))
+    enqueue(extra := Analysis(network_id=photo.network_id, photo=photo, counts=False, urgency=Job.BULK, **how))
     return extra
 
 
@@ -134,5 +134,5 @@ def reading(cracks: Sequence[GradedCrack], photo: Photo) -> dict[str, Any] | Non
     }
 
 
-def _band(trace: Trace) -> shapely.Geometry:
+def _band(trace: AnyTrace) -> shapely.Geometry:
     return shapely.LineString(trace.points).buffer(SAME_LINE_PX + trace.mean_width_px / 2, quad_segs=2)

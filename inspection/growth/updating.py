@@ -75,7 +75,8 @@ def _rows(later: Surveyed) -> dict[int, Any]:
     for start in range(0, len(missing), STEP):
         with transaction.atomic():
             Comparison.objects.filter(photo__in=(step := missing[start : start + STEP])).delete()
-            Comparison.objects.bulk_create(Comparison(photo_id=pk, survey=later.survey) for pk in step)
+            where = {"network_id": later.survey.asset.network_id, "survey": later.survey}
+            Comparison.objects.bulk_create(Comparison(photo_id=pk, **where) for pk in step)
     return {row.photo_id: row for row in rows.defer("sketch").annotate(run_state=F("extra_run__state"))}
 
 

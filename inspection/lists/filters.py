@@ -5,8 +5,9 @@ from datetime import timedelta
 from typing import Any
 
 import django_filters as filters
-from django.db.models import Exists, F, IntegerField, OuterRef, Prefetch, Q, QuerySet
+from django.db.models import Exists, F, Func, IntegerField, OuterRef, Prefetch, Q, QuerySet
 from django.db.models.functions import Coalesce
+from django.db.models.lookups import GreaterThan
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -49,7 +50,7 @@ def got_worse(network: Network) -> QuerySet[Condition]:
     """A section once: by the survey that it stands at if the index fell there, or else by its latest."""
     place = Coalesce("section", 0, output_field=IntegerField())
     alike = Condition.objects.alias(place=place).filter(
-        survey__asset=OuterRef("survey__asset"), place=OuterRef("place")
+        survey__asset__surveys=OuterRef("survey"), place=OuterRef("place")
     )
     gives_way = Q(Exists(alike.filter(fall__isnull=False)), is_current=False) | Q(
         Exists(alike.filter(is_latest=True, growing__gt=0)), is_latest=False, fall=None
@@ -119,7 +120,17 @@ class WorkFilter(filters.FilterSet):
         return works.filter(states[state])
 
 
-OTHER_DAY = Q(taken_on__lt=F("survey__date") - SAME_VISIT) | Q(taken_on__gt=F("survey__date") + SAME_VISIT)
+class _DaysBetween(Func):
+    """On SQLite, Django's own subtraction of dates calls Python for each row."""
+
+    template, arg_joiner, output_field = "ABS(%(expressions)s)", " - ", IntegerField()
+
+    def as_sqlite(self, compiler: Any, connection: Any, **context: Any) -> Any:
+        julian = {"template": "ABS(JULIANDAY(%(expressions)s))", "arg_joiner": ") - JULIANDAY("}
+        return self.as_sql(compiler, connection, **julian | context)
+
+
+OTHER_DAY = Q(GreaterThan(_DaysBetween("taken_on", "survey__date"), SAME_VISIT.days))
 SHOWN = {
     "cracked": (_("With cracks"), Q(crack_count__gt=0)),
     "check": (_("With cracks to check"), Q(to_check__gt=0)),

@@ -14,7 +14,6 @@ from django.utils.translation import gettext as _
 
 from inspection import units
 from inspection.condition.priorities import Priority
-from inspection.grading.assets import badness
 from inspection.lists import series
 from inspection.models import Band, Condition, Survey, WorkOrder
 from inspection.models.outcomes import Gap, most_pressing
@@ -67,7 +66,7 @@ class Visit:
 
     @property
     def worst(self) -> Condition | None:
-        return min((each for each in self.conditions if each.is_graded), key=badness, default=None)
+        return min((each for each in self.conditions if each.is_graded), key=lambda each: each.badness, default=None)
 
     @property
     def is_conclusive(self) -> bool:

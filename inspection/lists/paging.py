@@ -33,8 +33,12 @@ class _Rows(TableQuerysetData):
         return _part(self.data, part) if isinstance(part, slice) else self.data[part]
 
 
-def page_of(request: HttpRequest, rows: Any, per_page: int) -> paginator.Page:
-    return Paginator(rows, per_page).get_page(request.GET.get("page"))
+def page_of(request: HttpRequest, rows: Any, per_page: int, *, by: str = "page", default: int = 1) -> paginator.Page:
+    return Paginator(rows, per_page).get_page(request.GET.get(by, default))
+
+
+def first_of(rows: QuerySet[Any], count: int) -> QuerySet[Any]:
+    return _part(rows, slice(count))
 
 
 def table_of(request: HttpRequest, table: type[Table], rows: QuerySet[Any], per_page: int) -> Table:

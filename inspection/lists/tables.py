@@ -12,10 +12,10 @@ from django_tables2.data import TableListData
 from django_tables2.utils import OrderByTuple
 
 from inspection import units
-from inspection.grading.assets import WORST_FIRST
 from inspection.grading.cracks import GradedCrack
 from inspection.models import Asset, Review
 from inspection.models.conditions import AMONG_EQUALS
+from inspection.models.outcomes import WORST_FIRST
 from inspection.wording import figures
 from inspection.wording.severity import PATTERNS, STATUSES
 

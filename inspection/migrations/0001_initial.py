@@ -25,38 +25,6 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
-            name='Analysis',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('state', models.CharField(choices=[('queued', 'Waiting'), ('running', 'Running'), ('done', 'Done'), ('failed', 'Failed')], default='queued', max_length=7)),
-                ('queue', models.CharField(default='cpu', max_length=10)),
-                ('urgency', models.PositiveSmallIntegerField(default=0)),
-                ('attempts', models.PositiveSmallIntegerField(default=0)),
-                ('lease', models.UUIDField(null=True)),
-                ('lease_ends_at', models.DateTimeField(null=True)),
-                ('worker', models.CharField(blank=True, max_length=100)),
-                ('error', models.TextField(blank=True)),
-                ('queued_at', models.DateTimeField(auto_now_add=True)),
-                ('finished_at', models.DateTimeField(null=True)),
-                ('method', models.CharField(default='segmenter', max_length=20)),
-                ('counts', models.BooleanField(default=True)),
-                ('model_version', models.CharField(blank=True, max_length=60)),
-                ('device', models.CharField(blank=True, max_length=100)),
-                ('quality', models.CharField(blank=True, max_length=12)),
-                ('seconds', models.FloatField(null=True)),
-                ('crack_count', models.PositiveIntegerField(default=0)),
-                ('length_px', models.FloatField(default=0)),
-                ('nets', models.JSONField(default=list)),
-                ('patches', models.JSONField(null=True)),
-                ('projections', models.JSONField(null=True)),
-                ('outline', models.JSONField(null=True)),
-            ],
-            options={
-                'verbose_name_plural': 'analyses',
-                'abstract': False,
-            },
-        ),
-        migrations.CreateModel(
             name='Asset',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -139,47 +107,6 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name='Comparison',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('searched', models.JSONField(default=dict)),
-                ('key', models.CharField(blank=True, max_length=8)),
-                ('outcome', models.CharField(choices=[('waiting', 'Being compared'), ('compared', 'Compared'), ('unmatched', 'No earlier photo of the spot was recognised'), ('renewed', 'Not recognised, after a repair that changed the surface'), ('poor', 'One of the two photos is too poor to compare'), ('other_model', 'Analysed by different models, so not comparable'), ('spare', 'Nothing counts in the photo'), ('failed', 'The comparison failed')], default='waiting', max_length=12)),
-                ('pairings', models.JSONField(default=list)),
-                ('proposals', models.JSONField(default=dict)),
-                ('sketch', models.JSONField(default=list)),
-                ('tallied_among', models.CharField(blank=True, max_length=8)),
-                ('counts', models.JSONField(default=dict)),
-                ('growing', models.PositiveIntegerField(default=0)),
-                ('repaired', models.PositiveIntegerField(default=0)),
-                ('extra_run', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='inspection.analysis')),
-            ],
-            options={
-                'ordering': ['-growing', '-repaired', 'outcome', 'photo_id'],
-            },
-        ),
-        migrations.CreateModel(
-            name='Crack',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('number', models.PositiveIntegerField()),
-                ('points', models.JSONField()),
-                ('widths_px', models.JSONField()),
-                ('length_px', models.FloatField()),
-                ('mean_width_px', models.FloatField()),
-                ('max_width_px', models.FloatField()),
-                ('width_uncertainty_px', models.FloatField()),
-                ('direction_deg', models.FloatField()),
-                ('confidence', models.FloatField()),
-                ('net', models.PositiveIntegerField(null=True)),
-                ('lookalike', models.BooleanField(default=False)),
-                ('analysis', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='cracks', to='inspection.analysis')),
-            ],
-            options={
-                'ordering': ['number'],
-            },
-        ),
-        migrations.CreateModel(
             name='KeptPart',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -222,15 +149,39 @@ class Migration(migrations.Migration):
                 'abstract': False,
             },
         ),
-        migrations.AddField(
-            model_name='analysis',
-            name='filter',
-            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='filtered', to='inspection.modelversion'),
-        ),
-        migrations.AddField(
-            model_name='analysis',
-            name='trained',
-            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='analyses', to='inspection.modelversion'),
+        migrations.CreateModel(
+            name='Analysis',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('state', models.CharField(choices=[('queued', 'Waiting'), ('running', 'Running'), ('done', 'Done'), ('failed', 'Failed')], default='queued', max_length=7)),
+                ('queue', models.CharField(default='cpu', max_length=10)),
+                ('urgency', models.PositiveSmallIntegerField(default=0)),
+                ('attempts', models.PositiveSmallIntegerField(default=0)),
+                ('lease', models.UUIDField(null=True)),
+                ('lease_ends_at', models.DateTimeField(null=True)),
+                ('worker', models.CharField(blank=True, max_length=100)),
+                ('error', models.TextField(blank=True)),
+                ('queued_at', models.DateTimeField(auto_now_add=True)),
+                ('finished_at', models.DateTimeField(null=True)),
+                ('method', models.CharField(default='segmenter', max_length=20)),
+                ('counts', models.BooleanField(default=True)),
+                ('model_version', models.CharField(blank=True, max_length=60)),
+                ('device', models.CharField(blank=True, max_length=100)),
+                ('quality', models.CharField(blank=True, max_length=12)),
+                ('seconds', models.FloatField(null=True)),
+                ('crack_count', models.PositiveIntegerField(default=0)),
+                ('length_px', models.FloatField(default=0)),
+                ('nets', models.JSONField(default=list)),
+                ('patches', models.JSONField(null=True)),
+                ('projections', models.JSONField(null=True)),
+                ('outline', models.JSONField(null=True)),
+                ('filter', models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='filtered', to='inspection.modelversion')),
+                ('trained', models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='analyses', to='inspection.modelversion')),
+            ],
+            options={
+                'verbose_name_plural': 'analyses',
+                'abstract': False,
+            },
         ),
         migrations.CreateModel(
             name='Network',
@@ -327,9 +278,15 @@ class Migration(migrations.Migration):
                 ('index_high', models.FloatField(null=True)),
                 ('grade', models.CharField(blank=True, max_length=20)),
                 ('band', models.CharField(choices=[('poor', 'Poor'), ('fair', 'Fair'), ('good', 'Good'), ('unknown', 'Could not tell')], max_length=7)),
-                ('lengths_m', models.JSONField(default=list)),
+                ('length_1_m', models.FloatField(default=0)),
+                ('length_2_m', models.FloatField(default=0)),
+                ('length_3_m', models.FloatField(default=0)),
+                ('length_4_m', models.FloatField(default=0)),
                 ('first_year', models.PositiveSmallIntegerField(null=True)),
                 ('until_year', models.PositiveSmallIntegerField(null=True)),
+                ('first_day', models.DateField(null=True)),
+                ('until_day', models.DateField(null=True)),
+                ('is_partial', models.BooleanField(default=False)),
                 ('changes', models.JSONField(default=dict)),
                 ('growing', models.PositiveIntegerField(default=0)),
                 ('is_latest', models.BooleanField(default=False)),
@@ -339,8 +296,30 @@ class Migration(migrations.Migration):
                 ('cost', models.FloatField(null=True)),
                 ('tier', models.PositiveSmallIntegerField(null=True)),
                 ('score', models.FloatField(null=True)),
+                ('plan_key', models.BigIntegerField(null=True)),
                 ('network', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='conditions', to='inspection.network')),
             ],
+        ),
+        migrations.CreateModel(
+            name='Comparison',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('searched', models.JSONField(default=dict)),
+                ('key', models.CharField(blank=True, max_length=8)),
+                ('outcome', models.CharField(choices=[('waiting', 'Being compared'), ('compared', 'Compared'), ('unmatched', 'No earlier photo of the spot was recognised'), ('renewed', 'Not recognised, after a repair that changed the surface'), ('poor', 'One of the two photos is too poor to compare'), ('other_model', 'Analysed by different models, so not comparable'), ('spare', 'Nothing counts in the photo'), ('failed', 'The comparison failed')], default='waiting', max_length=12)),
+                ('pairings', models.JSONField(default=list)),
+                ('proposals', models.JSONField(default=dict)),
+                ('sketch', models.JSONField(default=list)),
+                ('tallied_among', models.CharField(blank=True, max_length=8)),
+                ('counts', models.JSONField(default=dict)),
+                ('growing', models.PositiveIntegerField(default=0)),
+                ('repaired', models.PositiveIntegerField(default=0)),
+                ('extra_run', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='inspection.analysis')),
+                ('network', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='inspection.network')),
+            ],
+            options={
+                'ordering': ['-growing', '-repaired', 'outcome', 'photo_id'],
+            },
         ),
         migrations.CreateModel(
             name='Batch',
@@ -403,6 +382,11 @@ class Migration(migrations.Migration):
             model_name='asset',
             name='network',
             field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='assets', to='inspection.network'),
+        ),
+        migrations.AddField(
+            model_name='analysis',
+            name='network',
+            field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='inspection.network'),
         ),
         migrations.CreateModel(
             name='Notice',
@@ -1091,6 +1075,28 @@ class Migration(migrations.Migration):
                 'indexes': [models.Index(fields=['state', 'queue', 'urgency', 'id'], name='comparing_claim_order')],
             },
         ),
+        migrations.CreateModel(
+            name='Crack',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('number', models.PositiveIntegerField()),
+                ('points', models.JSONField()),
+                ('widths_px', models.JSONField()),
+                ('length_px', models.FloatField()),
+                ('mean_width_px', models.FloatField()),
+                ('max_width_px', models.FloatField()),
+                ('width_uncertainty_px', models.FloatField()),
+                ('direction_deg', models.FloatField()),
+                ('confidence', models.FloatField()),
+                ('net', models.PositiveIntegerField(null=True)),
+                ('lookalike', models.BooleanField(default=False)),
+                ('analysis', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='cracks', to='inspection.analysis')),
+            ],
+            options={
+                'ordering': ['number'],
+                'constraints': [models.UniqueConstraint(fields=('analysis', 'number'), name='one_crack_per_number')],
+            },
+        ),
         migrations.AddIndex(
             model_name='modelversion',
             index=models.Index(fields=['state', 'queue', 'urgency', 'id'], name='modelversion_claim_order'),
@@ -1138,6 +1144,10 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name='analysis',
             index=models.Index(fields=['state', 'queue', 'urgency', 'id'], name='analysis_claim_order'),
+        ),
+        migrations.AddIndex(
+            model_name='analysis',
+            index=models.Index(fields=['network', 'id', 'method', 'state'], name='listed_analyses'),
         ),
         migrations.AddIndex(
             model_name='rating',
@@ -1213,6 +1223,10 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='photo',
+            index=models.Index(fields=['network', 'id', 'survey', 'section', 'crack_count', 'worst_rank', 'to_check', 'station_m', 'mm_per_px', 'taken_on'], name='listed_photos'),
+        ),
+        migrations.AddIndex(
+            model_name='photo',
             index=models.Index(fields=['network', 'reviewed', 'review_order'], name='review_queue'),
         ),
         migrations.AddIndex(
@@ -1229,7 +1243,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='condition',
-            index=models.Index(condition=models.Q(('tier__isnull', False)), fields=['network', 'tier', '-score'], name='ranking'),
+            index=models.Index(condition=models.Q(('tier__isnull', False)), fields=['network', 'tier', '-score', '-worst_rank', 'id', 'cost', 'survey', 'section'], name='ranking'),
         ),
         migrations.AddIndex(
             model_name='condition',
@@ -1237,11 +1251,15 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='condition',
-            index=models.Index(condition=models.Q(('is_current', True)), fields=['network', '-worst_rank', 'id'], name='current'),
+            index=models.Index(condition=models.Q(('is_current', True)), fields=['network', '-worst_rank', 'id', 'is_current', 'band', 'plan_key', 'survey', 'section'], name='current'),
         ),
         migrations.AddIndex(
             model_name='condition',
-            index=models.Index(fields=['network', 'standard', 'first_year', 'until_year', 'band', 'model_versions', 'extent_m2', 'seen_m2', 'index_low', 'index', 'index_high', 'lengths_m'], name='yearly'),
+            index=models.Index(fields=['network', 'standard', 'first_year', 'until_year', 'band', 'model_versions', 'extent_m2', 'seen_m2', 'index_low', 'index', 'index_high', 'length_1_m', 'length_2_m', 'length_3_m', 'length_4_m'], name='yearly'),
+        ),
+        migrations.AddIndex(
+            model_name='condition',
+            index=models.Index(fields=['network', 'until_day', 'first_day', 'survey', 'band', 'grade', 'gap', 'is_partial'], name='daily'),
         ),
         migrations.AddIndex(
             model_name='batch',
@@ -1250,5 +1268,9 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='workorder',
             constraint=models.UniqueConstraint(condition=models.Q(('done_on', None)), fields=('section', 'is_for_safety'), name='one_open_order'),
+        ),
+        migrations.AddIndex(
+            model_name='comparison',
+            index=models.Index(fields=['network', 'id', 'growing', 'outcome', 'counts'], name='listed_comparisons'),
         ),
     ]

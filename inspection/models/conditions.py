@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from inspection.condition import indices, priorities, sample_units, standards
 from inspection.models.networks import InNetwork, Network
-from inspection.models.outcomes import Band, Gap
+from inspection.models.outcomes import WORST_FIRST, Band, Gap
 from inspection.models.sections import Section
 from inspection.models.surveys import Survey
 
@@ -16,7 +16,9 @@ WORSE = models.Q(fall__isnull=False) | (
 )
 AMONG_EQUALS = ("-worst_rank", "pk")
 YEAR_GROUPS = ("standard", "first_year", "until_year", "band", "model_versions")
-YEAR_FIGURES = ("extent_m2", "seen_m2", "index_low", "index", "index_high", "lengths_m")
+LENGTHS = ("length_1_m", "length_2_m", "length_3_m", "length_4_m")
+YEAR_FIGURES = ("extent_m2", "seen_m2", "index_low", "index", "index_high", *LENGTHS)
+PAST_FIGURES = ("survey", "band", "grade", "gap", "is_partial")
 
 
 class Condition(InNetwork):
@@ -46,11 +48,19 @@ class Condition(InNetwork):
     grade = models.CharField(max_length=20, blank=True)
     band = models.CharField(max_length=7, choices=Band)
 
-    lengths_m = models.JSONField(default=list)  # of the cracks seen, by rank from 1
+    length_1_m = models.FloatField(default=0)  # of the cracks seen, by rank
+    length_2_m = models.FloatField(default=0)
+    length_3_m = models.FloatField(default=0)
+    length_4_m = models.FloatField(default=0)
 
     # The years at whose end the section stood at this row, the second excluded. The network's history adds them up.
     first_year = models.PositiveSmallIntegerField(null=True)
     until_year = models.PositiveSmallIntegerField(null=True)
+
+    # Set on each survey's worst row: the days on which it stood for the asset, the second excluded.
+    first_day = models.DateField(null=True)
+    until_day = models.DateField(null=True)
+    is_partial = models.BooleanField(default=False)  # that survey left out a section
 
     # Set by inspection.growth.
     changes = models.JSONField(default=dict)  # how many cracks are new, grown and so on, since earlier surveys
@@ -65,13 +75,23 @@ class Condition(InNetwork):
     cost = models.FloatField(null=True)
     tier = models.PositiveSmallIntegerField(null=True)
     score = models.FloatField(null=True)
+    plan_key = models.BigIntegerField(null=True)  # a hash of all in `outlook` that a plan goes by
 
     class Meta:
-        indexes = [
-            models.Index(fields=["network", "tier", "-score"], condition=models.Q(tier__isnull=False), name="ranking"),
+        indexes = [  # the longer ones hold all that is read of a whole network, which spares the rows
+            models.Index(
+                fields=["network", "tier", "-score", "-worst_rank", "id", "cost", "survey", "section"],
+                condition=models.Q(tier__isnull=False),
+                name="ranking",
+            ),
             models.Index(fields=["network"], condition=WORSE, name="worse"),
-            models.Index(fields=["network", "-worst_rank", "id"], condition=models.Q(is_current=True), name="current"),
-            models.Index(fields=["network", *YEAR_GROUPS, *YEAR_FIGURES], name="yearly"),  # spares a sort and the rows
+            models.Index(
+                fields=["network", "-worst_rank", "id", "is_current", "band", "plan_key", "survey", "section"],
+                condition=models.Q(is_current=True),
+                name="current",
+            ),
+            models.Index(fields=["network", *YEAR_GROUPS, *YEAR_FIGURES], name="yearly"),
+            models.Index(fields=["network", "until_day", "first_day", *PAST_FIGURES], name="daily"),
         ]
 
     def __str__(self) -> str:
@@ -87,6 +107,16 @@ class Condition(InNetwork):
     @property
     def is_graded(self) -> bool:
         return bool(self.grade)
+
+    @property
+    def lengths_m(self) -> list[float]:
+        return [getattr(self, name) for name in LENGTHS]
+
+    @property
+    def badness(self) -> tuple[float, ...]:
+        """Sorts the worst first."""
+        index = 100 if self.index is None else self.index
+        return WORST_FIRST.index(Band(self.band)), index, -self.worst_rank, -self.widest_mm
 
     def is_like(self, other: "Condition") -> bool:
         """By one model and standard. Two mixtures of the same models may be mixed differently."""

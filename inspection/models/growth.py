@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from inspection.models.analyses import Analysis
 from inspection.models.assets import Asset
 from inspection.models.jobs import Job
-from inspection.models.networks import InNetwork, User
+from inspection.models.networks import InNetwork, Network, User
 from inspection.models.photos import Photo
 from inspection.models.surveys import Survey
 from inspection.models.works import WorkOrder
@@ -69,8 +69,7 @@ class Comparison(InNetwork):
         SPARE = "spare", _("Nothing counts in the photo")
         FAILED = "failed", _("The comparison failed")
 
-    network_path = "photo__network"
-
+    network = models.ForeignKey(Network, models.CASCADE, related_name="+", db_index=False)  # its photo's
     photo = models.OneToOneField(Photo, models.CASCADE, related_name="comparison")
     survey = models.ForeignKey(Survey, models.CASCADE, related_name="comparisons")
     searched = models.JSONField(default=dict)  # by earlier survey: a key of the photos that it was looked for among
@@ -89,6 +88,7 @@ class Comparison(InNetwork):
 
     class Meta:
         ordering = ["-growing", "-repaired", "outcome", "photo_id"]
+        indexes = [models.Index(fields=["network", "id", "growing", "outcome", "counts"], name="listed_comparisons")]
 
     def __str__(self) -> str:
         return f"comparison of photo {self.photo_id}"
@@ -100,7 +100,7 @@ class Comparison(InNetwork):
 class CrackChange(InNetwork):
     """One crack of a comparison. Geometry and growth are in the later photo's pixels."""
 
-    network_path = "comparison__photo__network"
+    network_path = "comparison__network"
 
     comparison = models.ForeignKey(Comparison, models.CASCADE, related_name="changes")
     earlier = models.ForeignKey(Photo, models.CASCADE, related_name="+")

@@ -57,18 +57,15 @@ Row = TypeVar("Row", bound="InNetwork")
 class VisibleQuerySet(RecordedQuerySet[Row]):
     def visible_to(self, user: User | AnonymousUser) -> Self:
         """An administrator sees every network, anyone else those they are a member of."""
+        return self.open_to(user, Role.VIEWER)
+
+    def open_to(self, user: User | AnonymousUser, role: Role) -> Self:
+        """Of the networks in which the user has at least this role."""
         if not user.is_authenticated:
             return self.none()
         if user.is_superuser:
             return self.all()
-        joined = Membership.objects.filter(user=user).values("network")
-        return self.filter(**{f"{self.model.network_path}__in": joined})
-
-    def open_to(self, user: User | AnonymousUser, role: Role) -> Self:
-        """Of the networks in which the user has at least this role."""
-        if user.is_superuser:
-            return self.all()
-        joined = Membership.objects.filter(user=user.pk, role__gte=role).values("network")
+        joined = Membership.objects.filter(user=user, role__gte=role).values("network")
         return self.filter(**{f"{self.model.network_path}__in": joined})
 
 

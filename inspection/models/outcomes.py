@@ -13,6 +13,9 @@ class Band(models.TextChoices):
     UNKNOWN = "unknown", _("Could not tell")
 
 
+WORST_FIRST = [Band.POOR, Band.FAIR, Band.UNKNOWN, Band.GOOD]
+
+
 class Gap(models.TextChoices):
     """What stands between photos and a full grade, the most pressing first."""
 

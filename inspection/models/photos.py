@@ -14,6 +14,7 @@ from inspection.models.sections import Section, grading_basis
 from inspection.models.surveys import Survey
 
 SKETCH_SIZE = 400  # a sketch's coordinates run to this along the photo's longer side
+LISTED_BY = ("survey", "section", "crack_count", "worst_rank", "to_check", "station_m", "mm_per_px", "taken_on")
 
 
 class Photo(Scaled):
@@ -122,6 +123,7 @@ class Photo(Scaled):
             models.Index(fields=["survey", "gap"], name="survey_photos_by_gap"),
             models.Index(fields=["survey", "id"], name="survey_photos_in_order"),
             models.Index(fields=["network", "survey"], name="photos_by_survey"),
+            models.Index(fields=["network", "id", *LISTED_BY], name="listed_photos"),  # spares the wide rows
             models.Index(fields=["network", "reviewed", "review_order"], name="review_queue"),
             models.Index(fields=["survey", "reviewed", "review_order"], name="survey_review_queue"),
         ]

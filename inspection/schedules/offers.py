@@ -18,7 +18,7 @@ from inspection.grading import parts, regions
 from inspection.grading.cracks import GradedCrack, graded_cracks, net_holding
 from inspection.grading.photos import svg_path
 from inspection.models import Analysis, Network, Photo, Review, User
-from inspection.models.analyses import Trace
+from inspection.models.analyses import AnyTrace
 from inspection.models.photos import SKETCH_SIZE
 from inspection.models.schedules import Offer
 
@@ -119,7 +119,7 @@ def _is_severe(crack: GradedCrack) -> bool:
 
 
 def _apart_from(
-    lines: Sequence[Trace], cracks: Sequence[GradedCrack], photo: Photo, *, share: float = NEWS_SHARE
+    lines: Sequence[AnyTrace], cracks: Sequence[GradedCrack], photo: Photo, *, share: float = NEWS_SHARE
 ) -> list[GradedCrack]:
     if not (lines and cracks):
         return list(cracks)
@@ -137,7 +137,7 @@ def _keep_lines_found_right(photo: Photo, offer: Offer) -> None:
         review.record(photo, hiding_none, by=photo.reviewed_by)
 
 
-def _accept(photo: Photo, traces: Sequence[Trace], analysis: Analysis, by: User) -> list[int]:
+def _accept(photo: Photo, traces: Sequence[AnyTrace], analysis: Analysis, by: User) -> list[int]:
     """Adds them as lines of the engineer's, in a step that can be undone. Returns their numbers."""
     last = last_number(photo)
     said = {"photo": photo, "analysis": analysis, "step": photo.step + 1, "by": by, "verdict": Review.Verdict.ACCEPTED}

@@ -44,7 +44,7 @@ def models_key(order: Order) -> str:
 def awaits_older_model(order: Order) -> bool:
     """Photos that were queued before the model changed would be missed by a run that began now."""
     plan = runs.planned(order.network, order.network.method, urgency=Rerun.URGENCY)
-    waiting = Analysis.objects.filter(photo__network=order.network, state__in=Job.UNFINISHED, counts=True)
+    waiting = Analysis.objects.filter(network=order.network, state__in=Job.UNFINISHED, counts=True)
     return waiting.exclude(method=plan["method"], trained=plan["trained"], filter=plan["filter"]).exists()
 
 

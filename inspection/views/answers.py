@@ -10,7 +10,7 @@ from inspection.access import find
 from inspection.condition.priorities import Tier
 from inspection.grading import queue
 from inspection.lists.filters import SOON, WorseFilter, got_worse, with_open_orders
-from inspection.lists.paging import page_of
+from inspection.lists.paging import first_of, page_of
 from inspection.models import Condition, Network, Survey
 from inspection.models.conditions import ranked
 from inspection.models.inventories import rated_unsafe
@@ -35,7 +35,7 @@ def of(network: Network) -> dict[str, Any]:
         "inspections": network.assets.filter(due_on__lt=soon).order_by("due_on").defer("geometry"),
         "works": network.work_orders.filter(done_on=None, due_on__lt=soon).select_related("section__asset"),
     }
-    answers = {name: {"count": rows.count(), "first": rows[:SHOWN]} for name, rows in lists.items()}
+    answers = {name: {"count": rows.count(), "first": first_of(rows, SHOWN)} for name, rows in lists.items()}
     return answers | {"photos": queue.waiting(network.photos.all()).count()}
 
 

@@ -18,7 +18,7 @@ from django.views.decorators.gzip import gzip_page
 from inspection.access import find
 from inspection.grading.past import NEVER, as_surveyed
 from inspection.lists.filters import AssetFilter, needing_attention
-from inspection.lists.paging import table_of
+from inspection.lists.paging import first_of, table_of
 from inspection.lists.tables import AssetTable
 from inspection.models import Band, DemoSite, Gap, Job, Network, Photo
 from inspection.models.conditions import ranked
@@ -46,7 +46,7 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
         bands=[{"band": band, "count": counts.get(band, 0)} for band in Band],
         has_results=network.conditions.exists(),
         asset_count=sum(counts.values()),
-        priorities=priorities[:SHOWN],
+        priorities=first_of(priorities, SHOWN),
         priority_count=priorities.count(),
         unfiled=unfiled.order_by("-pk")[:SHOWN],
         unfiled_count=unfiled.count(),
@@ -74,7 +74,7 @@ def tiles() -> dict[str, str]:
 def attention(network: Network) -> dict[str, Any]:
     assets = needing_attention(network.assets.all())
     pressing_first = Case(*(When(gap=gap, then=order) for order, gap in enumerate(Gap)), default=len(Gap))
-    return {"attention": assets.order_by(pressing_first, "due_on")[:SHOWN], "attention_count": assets.count()}
+    return {"attention": first_of(assets.order_by(pressing_first, "due_on"), SHOWN), "attention_count": assets.count()}
 
 
 def _work(network: Network) -> dict[str, Any]:

@@ -1,11 +1,10 @@
-from django.core.paginator import Paginator
 from django.db.models import Count, Sum
 from django.http import HttpRequest, HttpResponse
 
 from inspection import grading
 from inspection.access import find
 from inspection.lists.filters import PriorityFilter, with_open_orders
-from inspection.lists.paging import table_of
+from inspection.lists.paging import page_of, table_of
 from inspection.lists.tables import PriorityTable
 from inspection.models import Network
 from inspection.models.conditions import ranked
@@ -29,7 +28,7 @@ def ranking(request: HttpRequest, pk: int) -> HttpResponse:
         totals=listed.qs.values("tier")
         .annotate(count=Count("pk"), total=Sum("cost"), unpriced=Count("pk") - Count("cost"))
         .order_by("tier"),
-        rated=Paginator(rated, RATED_PER_PAGE).get_page(request.GET.get("rated")),
+        rated=page_of(request, rated, RATED_PER_PAGE, by="rated"),
         to_rank=grading.to_be_ranked(network.assets.all()).count(),
         unchecked=network.work_orders.filter(done_on__isnull=False, after=None).count(),
         **attention(network),

@@ -17,6 +17,7 @@ from inspection.views.pages import cleaned, errors_as_messages, page
 from inspection.wording.conditions import terms
 
 PER_PAGE = 48
+UNITS_PER_PAGE = 50
 DENSITIES = (0.1, 0.2, 0.5, 1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 70, 100)
 TOTALS = range(20, 201, 20)
 
@@ -45,18 +46,21 @@ def worksheet(request: HttpRequest, pk: int) -> HttpResponse:
         terms=terms([condition]),
         photos=page_of(request, listed, PER_PAGE),
         defects=Defect.objects.filter(photo__in=photos, ended=None).select_related("photo").order_by("-urgent")[:100],
-        **_steps(condition, request.GET.get("unit")),
+        **_steps(request, condition),
     )
 
 
-def _steps(condition: Condition, asked: str | None) -> dict[str, Any]:
+def _steps(request: HttpRequest, condition: Condition) -> dict[str, Any]:
     """With sample units, the steps shown are those of one: the worst, unless another is asked for."""
     average = condition.average
     if average is None:
         return {"rating": condition.rating, "seen_m2": condition.seen_m2}
+    asked = request.GET.get("unit")
     unit, rating = min(average.ratings, key=lambda each: (str(each[0]["number"]) != asked, each[1].index))
+    its_page = average.ratings.index((unit, rating)) // UNITS_PER_PAGE + 1
     return {
         "average": average,
+        "units": page_of(request, average.ratings, UNITS_PER_PAGE, by="units", default=its_page),
         "unit": unit,
         "rating": rating,
         "seen_m2": unit["seen_m2"],

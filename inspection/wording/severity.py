@@ -1,9 +1,13 @@
+from functools import cache
+
+from django.utils.translation import get_language, gettext_lazy
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 
 from inspection import units
 from inspection.condition.severity import Doubt, Severity
+from inspection.condition.standards import Level, Rule
 
+BLANK = "\0"
 DOUBTS = {
     Doubt.ASTRIDE: gettext_lazy("The width's uncertainty spans a limit of the standard. Check it with a gauge."),
     Doubt.TOO_FINE: gettext_lazy("It is under 3 pixels wide, too fine to measure well. Use a gauge or a closer photo."),
@@ -42,30 +46,39 @@ QUALITIES = {
 
 def rule_fired(severity: Severity) -> str:
     """Such as "Block cracking (3): width 12 mm is from 10 mm, up to 75 mm, so Medium"."""
-    rule, level, width = severity.rule, severity.level, units.width()
-    names = {"distress": f"{_(rule.name)} ({rule.code})" if rule.code else _(rule.name), "level": _(level.name)}
-    if severity.basis in ENGINEERS_BASES:
-        return str(ENGINEERS_BASES[severity.basis] % names)
-    show = (lambda count: f"{count:.0f}") if severity.basis == "pieces" else width.show
-    value = show(severity.value)
-    if any(each.limit not in (None, severity.value) and show(each.limit or 0) == value for each in rule.levels):
+    width = units.width()
+    sentence, limits = _sentence(severity.rule, severity.level, severity.basis, width, get_language())
+    value = _figure(severity.value, severity.basis, width)
+    if limits.get(value, severity.value) != severity.value:
         value = width.show(severity.value, digits=6)  # rounded, it would seem to be on the limit
     if severity.basis == "width" and severity.uncertainty_mm:
         value += f" ± {width.show(severity.uncertainty_mm, digits=2)}"
-    if severity.basis == "spacing":
-        limits = [_("up to %(limit)s") % {"limit": show(level.spacing_to_mm or 0)}]
+    return sentence.replace(BLANK, value)
+
+
+def _figure(value: float, basis: str, width: units.Unit) -> str:
+    return f"{value:.0f}" if basis == "pieces" else width.show(value)
+
+
+@cache
+def _sentence(rule: Rule, level: Level, basis: str, width: units.Unit, _language: str) -> tuple[str, dict[str, float]]:
+    """With a BLANK for the measured value, and the rule's limits by how they read. Thousands of cracks share one."""
+    names = {"distress": f"{_(rule.name)} ({rule.code})" if rule.code else _(rule.name), "level": _(level.name)}
+    if basis in ENGINEERS_BASES:
+        return str(ENGINEERS_BASES[basis] % names), {}
+    bounds = []
+    if basis == "spacing":
+        bounds.append((_("up to %(limit)s"), level.spacing_to_mm))
     else:
-        limits = []
         if position := rule.levels.index(level):
             below = rule.levels[position - 1]
-            lower = _("over %(limit)s") if below.under is None else _("at least %(limit)s")
-            limits.append(lower % {"limit": show(below.limit or 0)})
+            bounds.append((_("over %(limit)s") if below.under is None else _("at least %(limit)s"), below.limit))
         if level.limit is not None:
-            upper = _("up to %(limit)s") if level.under is None else _("under %(limit)s")
-            limits.append(upper % {"limit": show(level.limit)})
-    return _("%(distress)s: %(basis)s %(value)s is %(limits)s, so %(level)s.") % {
+            bounds.append((_("up to %(limit)s") if level.under is None else _("under %(limit)s"), level.limit))
+    sentence = _("%(distress)s: %(basis)s %(value)s is %(limits)s, so %(level)s.") % {
         **names,
-        "basis": {"width": _("width"), "pieces": _("piece count"), "spacing": _("spacing")}[severity.basis],
-        "value": value,
-        "limits": _(" and ").join(limits),
+        "basis": {"width": _("width"), "pieces": _("piece count"), "spacing": _("spacing")}[basis],
+        "value": BLANK,
+        "limits": _(" and ").join(words % {"limit": _figure(limit or 0, basis, width)} for words, limit in bounds),
     }
+    return sentence, {_figure(each.limit, basis, width): each.limit for each in rule.levels if each.limit is not None}

@@ -1,24 +1,50 @@
-// Ticking photos in a list, and offering the sections of the asset that they are to be filed under.
+// Ticking photos in a list, and offering the asset and the section that they are to be filed under.
 import { element } from "./dom.js";
+
+const PAUSE_MS = 150;
 
 function tickAll(form) {
   for (const box of form.querySelectorAll("[name=photos]")) box.checked = form.elements.everything.checked;
 }
 
-async function offerSections(select, url, asset) {
+function offer(select, records, labelOf) {
   for (const option of select.querySelectorAll("[data-loaded]")) option.remove();
-  for (let page = asset && `${url}?asset=${asset}`; page; ) {
-    const { results, next } = await (await fetch(page)).json();
-    if (select.form.elements.asset.value !== asset) return;
-    for (const section of results) {
-      const option = element("option", { value: section.id }, section.name);
-      option.dataset.loaded = "yes"; // tells live.js to leave it there
-      select.append(option);
-    }
-    page = next;
+  for (const record of records) {
+    const option = element("option", { value: record.id }, labelOf(record));
+    option.dataset.loaded = "yes"; // tells live.js to leave it there
+    select.append(option);
   }
 }
 
+async function offerSections(select, url, asset) {
+  const sections = [];
+  offer(select, sections);
+  for (let page = asset && `${url}?asset=${asset}`; page; ) {
+    const { results, next } = await (await fetch(page)).json();
+    if (select.form.elements.asset.value !== asset) return;
+    sections.push(...results);
+    page = next;
+  }
+  offer(select, sections, ({ name }) => name);
+}
+
+/** A single match is chosen at once. */
+async function offerAssets(input) {
+  const [q, select] = [input.value, input.form.elements.asset];
+  await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+  if (input.value !== q) return;
+  const { results, count } = await (await fetch(`${input.dataset.assetsUrl}&${new URLSearchParams({ q })}`)).json();
+  if (input.value !== q) return;
+  offer(select, results, ({ name, code }) => (code ? `${name} (${code})` : name));
+  if (count !== results.length || !count) {
+    const note = element("option", { disabled: true }, count ? input.dataset.some : input.dataset.none);
+    select.appendChild(note).dataset.loaded = "yes";
+  }
+  select.value = count === 1 ? results[0].id : "";
+  for (const type of ["input", "change"]) select.dispatchEvent(new Event(type, { bubbles: true }));
+}
+
+document.addEventListener("input", ({ target }) => target.dataset.assetsUrl && offerAssets(target));
 document.addEventListener("change", ({ target }) => {
   const form = target.closest("[data-selection]");
   if (!form) return;

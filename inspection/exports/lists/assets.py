@@ -16,7 +16,6 @@ from inspection.exports.columns import AREA, DAY, DEGREES, LENGTH, POINTS, WHOLE
 from inspection.exports.lists import common, conditions
 from inspection.exports.scope import Scope, batches, each
 from inspection.exports.tables import Listing, Shapes
-from inspection.grading.assets import badness
 from inspection.lists.filters import AssetFilter
 from inspection.lists.tables import AssetTable
 from inspection.models import Asset, Condition, Gap, Material, Section, Survey
@@ -33,7 +32,7 @@ class AssetRow:
 
     @property
     def worst(self) -> Condition | None:
-        return min(self.standing, key=badness, default=None)
+        return min(self.standing, key=lambda each: each.badness, default=None)
 
     @property
     def status(self) -> str:

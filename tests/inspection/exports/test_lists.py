@@ -163,7 +163,7 @@ def test_growth_lists_each_crack_once_and_only_the_change_that_the_page_shows(ma
     asset = make.asset()
     before, after = (make.photo(make.survey(asset, date(year, 5, 1)), [2], mm_per_px=2) for year in (2022, 2024))
     facts = {"survey": after.survey, "earlier": before, "outcome": "compared", "counts": {"grown": 1, "unchanged": 1}}
-    comparison, _ = Comparison.objects.update_or_create(photo=after, defaults=facts)
+    comparison, _ = Comparison.objects.update_or_create(network=make.network, photo=after, defaults=facts)
     for change, is_counted in ("grown", True), ("grown", False), ("unchanged", True):
         lines = {"numbers": [1], "sources": [], "lines": [], "earlier_lines": [], "added_px": 150, "added_mm": 300}
         comparison.changes.create(earlier=before, change=change, is_counted=is_counted, **lines)
