@@ -9,10 +9,13 @@ from django.utils import timezone
 
 from detection.synthetic import Site, render_site, to_jpeg
 from detection.synthetic.views import overlapping_views
+from inspection import grading
 from inspection.editing import assets, photos, review, runs, scales, signing
+from inspection.editing.assets import save_section, save_survey
 from inspection.jobs import runner
-from inspection.models import Matching, Photo
+from inspection.models import Asset, Matching, Photo, Section
 from inspection.undo import deletion
+from inspection.views import worksheets
 
 
 def figures(survey):
@@ -101,6 +104,36 @@ def test_the_network_map_shows_a_past_survey_and_no_later_one(make, engineer):
         return places["features"][0]["properties"]["band"]
 
     assert [band(day) for day in ("2019-01-01", "2023-01-01", "2024-05-01", "")] == ["unknown", "good", "poor", "poor"]
+    later, earlier = bridge.surveys.all()
+    save_survey(later, day=date(2018, 5, 1))
+    assert [band(day) for day in ("2019-01-01", "2023-01-01", "9999-12-31")] == ["poor", "good", "good"]
+    deletion.delete(earlier)
+    assert band("2023-01-01") == "poor"
+    deletion.delete(later)
+    make.photo(make.survey(bridge), [1], mm_per_px=0.1)
+    assert band("2025-01-01") == "good"
+    save_section(Section(asset=bridge, name="Never seen", length_m=5, width_m=5))
+    assert band("2025-01-01") == "unknown"
+
+
+def test_an_asset_whose_survey_cannot_be_graded_does_not_stay_green(make, monkeypatch):
+    bridge = make.asset("bridge")
+    make.photo(survey := make.survey(bridge), [1], mm_per_px=0.1)
+    assert Asset.objects.get().band == "good"
+    monkeypatch.setattr(grading.survey_totals, "work_out", lambda survey: 1 / 0)
+    save_survey(survey, day=survey.date)
+    assert Asset.objects.values_list("band", "gap").get() == ("unknown", "failed")
+
+
+def test_a_long_sections_worksheet_opens_at_its_worst_unit_and_pages_through_the_rest(make, engineer, monkeypatch):
+    monkeypatch.setattr(worksheets, "UNITS_PER_PAGE", 2)
+    survey = make.survey(make.asset(length_m=200))
+    for station_m, width_px in (10, 2), (50, 2), (110, 50):
+        make.place(make.photo(survey, [width_px], mm_per_px=2), station_m)
+    url = survey.conditions.get().get_absolute_url()
+    worst, rest = engineer.get(url), engineer.get(url, {"units": 1})
+    assert [[unit["number"] for unit, _ in each.context["units"]] for each in (worst, rest)] == [[4], [1, 2]]
+    assert 'href="?units=1"' in worst.text
 
 
 def driven(make, stations_m):
