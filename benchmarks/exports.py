@@ -3,9 +3,9 @@
 python -m benchmarks.exports FOLDER [--only PATTERN]
 
 FOLDER is from benchmarks.agency, or else is made and gets the demo. A download is of the whole network, or else of its
-largest survey or last plan. Each runs through the view in a process of its own, while another connection writes ten
-times a second. The import adds 50,000 roads to the network, which are taken away again. The restore is into a new
-folder, and with CRACKLINE_DATABASE_URL into a new database on that server.
+largest survey or last plan. The labels, which hold every photo, are of one asset. Each runs through the view in a
+process of its own, while another connection writes ten times a second. The import adds 50,000 roads to the network,
+which are taken away again. The restore is into a new folder, and with CRACKLINE_DATABASE_URL into a new database.
 """
 
 import argparse
@@ -49,10 +49,12 @@ def downloads(network: Any) -> Iterator[tuple[str, str]]:
     from inspection.exports.catalogue import EXPORTS, route_name
     from inspection.models import Survey
 
-    largest = Survey.objects.filter(asset__network=network).annotate(size=Count("photos")).latest("size")
+    surveys = Survey.objects.filter(asset__network=network)
+    largest, compared = (surveys.annotate(size=Count(rows)).latest("size", "pk") for rows in ("photos", "comparisons"))
     records = network, largest, network.plans.order_by("pk").last()
+    apart = {"comparisons": compared, "growth": compared, "labels": compared.asset}
     for name, export in EXPORTS.items():
-        if record := next((each for each in records if type(each) in export.of), None):
+        if record := apart.get(name) or next((each for each in records if type(each) in export.of), None):
             for suffix in export.makers:
                 yield f"{name}.{suffix}", reverse(route_name(type(record), name, suffix), args=[record.pk])
 
@@ -62,13 +64,14 @@ def download(url: str) -> list[float | None]:
     from inspection.exports.tables import Table
     from inspection.models import User
 
+    rows: int | None = None
+
     def counted(*arguments: Any) -> Iterator[Any]:
         nonlocal rows
         rows = 0
         for rows, row in enumerate(read(*arguments), start=1):  # noqa: B007
             yield row
 
-    rows: int | None = None
     read, Table._read = Table._read, counted  # type: ignore[method-assign, assignment]
     client = Client(headers={"host": "localhost"})
     client.force_login(User.objects.get(username=USERNAME))

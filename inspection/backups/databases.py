@@ -120,7 +120,7 @@ def _copy_table(model: type[models.Model], source: BaseDatabaseWrapper, target: 
             cursor.execute(f"INSERT INTO {table} ({columns}) SELECT {columns} FROM {ATTACHED}.{table}")
         elif target.vendor == "sqlite":
             insert = f"INSERT INTO {table} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})"
-            cursor.executemany(insert, _rows(model, fields, source, target))
+            cursor.executemany(insert, _rows(model, fields, source, target))  # type: ignore[arg-type]
         else:
             with cursor.copy(f"COPY {table} ({columns}) FROM STDIN") as copy:
                 for row in _rows(model, fields, source, target):

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from tempfile import TemporaryFile
 from typing import IO
@@ -16,12 +16,12 @@ from django.utils.translation import ngettext
 from shapely.geometry import shape
 
 from inspection import units
-from inspection.exports import traces
+from inspection.exports import lanes, traces
 from inspection.exports.formats.dxf import Sheet
 from inspection.exports.lists import assets, common
 from inspection.exports.scope import Scope
 from inspection.grading.cracks import GradedCrack
-from inspection.models import Photo
+from inspection.models import Photo, Section
 from inspection.wording import conditions as wording
 
 # By rank, the pages' palette and the nearest AutoCAD colour.
@@ -47,7 +47,7 @@ def write(scope: Scope, file: IO[bytes]) -> None:
     start_m = min((row.section.start_m for row in rows), default=0)
     end_m = max((row.section.end_m for row in rows), default=10)
     text_m = min(max((row.section.width_m for row in rows), default=10) / 5, (end_m - start_m) / 90)
-    centres_m, bottom_m = _stacked(rows, ROW_GAP * text_m)
+    centres_m, bottom_m = _stacked((row.section for row in rows), ROW_GAP * text_m)
     with TemporaryFile("w+", encoding="utf-8", dir=settings.FILE_UPLOAD_TEMP_DIR) as scratch:
         sheet, tally = Sheet(scratch), Tally()
         for row in rows:
@@ -62,20 +62,14 @@ def write(scope: Scope, file: IO[bytes]) -> None:
         sheet.save(file, [(start_m - 5 * text_m, foot_m), (end_m + 5 * text_m, ROW_GAP * text_m)])
 
 
-def _stacked(rows: Sequence[assets.SectionRow], gap_m: float) -> tuple[dict[int | None, float], float]:
-    """The y of each section's centre line, and of the lowest edge. Sections that share stations go in rows."""
-    lanes: list[list[assets.SectionRow]] = []
-    for row in rows:
-        lane = next((lane for lane in lanes if lane[-1].section.end_m <= row.section.start_m + 0.05), None)
-        if lane is None:
-            lanes.append(lane := [])
-        lane.append(row)
+def _stacked(sections: Iterable[Section], gap_m: float) -> tuple[dict[int | None, float], float]:
+    """The y of each section's centre line, and of the lowest edge."""
     centres_m: dict[int | None, float] = {}
     bottom_m = 0.0
-    for number, lane in enumerate(lanes):
-        half_m = max(row.section.width_m for row in lane) / 2
+    for number, lane in enumerate(lanes.in_rows(sections)):
+        half_m = max(section.width_m for section in lane) / 2
         centre_m = bottom_m - gap_m - half_m if number else 0
-        centres_m |= {row.section.pk: centre_m for row in lane}
+        centres_m |= {section.pk: centre_m for section in lane}
         bottom_m = centre_m - half_m
     return centres_m, bottom_m
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import partial
-from typing import TYPE_CHECKING, Any, BinaryIO, Literal, cast
+from typing import TYPE_CHECKING, Any, BinaryIO, Literal, Self, cast
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
@@ -45,18 +45,22 @@ class Handling:
 
     settle: Callable[[Photo, datetime | None, "Tile | None"], list[str]]  # given the camera's own time
     record: Callable[[Receipt], None]  # for a stored photo, in the transaction that saves it
+    day: date | None  # chooses the survey of a photo that has neither a survey nor a date
     urgency: int = Job.FRESH
+
+    @classmethod
+    def single(cls, to: Destination, told: filing.Told, record: Callable[[Receipt], None]) -> Self:
+        def settle(photo: Photo, taken_at: datetime | None, tile: "Tile | None") -> list[str]:
+            return filing.settle(photo, tile, to, told, AssetIndex(to.network))
+
+        return cls(settle, record, told.day)
 
 
 def receive(
     file: "File[Any]", to: Destination, *, by: User | None, mm_per_px: float | None = None, day: date | None = None
 ) -> Receipt:
-    """`day` chooses the survey of a photo that has neither a survey nor a date."""
-
-    def settle(photo: Photo, taken_at: datetime | None, tile: "Tile | None") -> list[str]:
-        return filing.settle(photo, tile, to, filing.Told(mm_per_px, day=day), AssetIndex(to.network))
-
-    return admit(file, to, Handling(settle, partial(note_skipped, _name(file), to)), by=by)
+    how = Handling.single(to, filing.Told(mm_per_px, day=day), partial(note_skipped, _name(file), to))
+    return admit(file, to, how, by=by)
 
 
 def admit(file: "File[Any]", to: Destination, how: Handling, *, by: User | None) -> Receipt:
@@ -79,7 +83,7 @@ def _store_if_new(file: "File[Any]", to: Destination, how: Handling, by: User | 
     sha256 = photo_files.sha256_of(file)
     twins = to.network.photos.filter(sha256=sha256)
     if twin := twins.first():
-        return _duplicate(to, twin)
+        return _duplicate(to, twin, how.day)
 
     photos.verify(stream)
     photo = _describe(header)
@@ -92,7 +96,7 @@ def _store_if_new(file: "File[Any]", to: Destination, how: Handling, by: User | 
     except Exception as error:
         photo_files.delete_folder(photo.folder)
         if isinstance(error, IntegrityError) and (twin := twins.first()):  # the same file, uploaded twice at once
-            return _duplicate(to, twin)
+            return _duplicate(to, twin, how.day)
         raise
     return receipt
 
@@ -145,13 +149,13 @@ def _store(photo: Photo, file: "File[Any]", how: Handling, receipt: Receipt) -> 
         how.record(receipt)
 
 
-def _duplicate(to: Destination, twin: Photo) -> Receipt:
+def _duplicate(to: Destination, twin: Photo, day: date | None) -> Receipt:
     if twin.survey is None and to.on_asset and not (to.survey and to.survey.is_signed):
         this = Photo.objects.filter(pk=twin.pk)
         if to.survey:
             editing.move(this, to.survey, to.section)
         else:
-            editing.file_by_date(this, to.on_asset, to.section, day=None)
+            editing.file_by_date(this, to.on_asset, to.section, day=day)
         return Receipt("duplicate", _("Already uploaded, and now filed here."), this.get(), is_filed_now=True)
     if twin.survey is None:
         message = _("Already uploaded as %(name)s, and not filed yet.") % {"name": twin.name}

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
+from inspection.exports import lanes
 from inspection.exports.report import strips, summary
 from inspection.exports.report.blocks import (
     INK,
@@ -53,12 +54,7 @@ def blocks(facts: Facts) -> list[Block]:
 
 
 def _plan(facts: Facts) -> list[Block]:
-    """Sections that share stations, such as a span's deck and its girders, go in rows one below the other."""
-    rows: list[list[Section]] = []
-    for section in facts.sections:
-        if not (row := next((each for each in rows if each[-1].end_m <= section.start_m + 0.05), [])):
-            rows.append(row)
-        row.append(section)
+    rows = lanes.in_rows(facts.sections)
     return [_plan_rows(facts, rows[first : first + MOST_ROWS]) for first in range(0, len(rows), MOST_ROWS)]
 
 

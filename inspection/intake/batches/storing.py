@@ -43,7 +43,7 @@ class Storer:
             with entry.open() as stream:
                 file = File(stream, line.path.rpartition("/")[2])
                 file.size = entry.size_bytes
-                how = photos.Handling(partial(self._settle, line), record, Batch.PHOTO_URGENCY)
+                how = photos.Handling(partial(self._settle, line), record, self.batch.day, Batch.PHOTO_URGENCY)
                 photos.admit(file, self.to, how, by=self.batch.uploaded_by)
         except ValidationError as error:
             record(photos.Receipt("refused", " ".join(error.messages)))

@@ -1,22 +1,14 @@
 """A whole upload becomes a photo or a batch. After a crash at any point, doing it again adds nothing."""
 
-from datetime import datetime
-from typing import TYPE_CHECKING
-
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from inspection.intake import filing
-from inspection.intake.asset_index import AssetIndex
 from inspection.intake.batches import receive_archive
 from inspection.intake.photos import Destination, Handling, Receipt, admit, note_skipped
 from inspection.intake.uploads import parts
-from inspection.models import Photo
 from inspection.models.batches import Batch
 from inspection.models.uploads import Upload
-
-if TYPE_CHECKING:
-    from inspection.intake.mosaics import Tile
 
 
 def hand_in(upload: Upload) -> None:
@@ -27,9 +19,6 @@ def hand_in(upload: Upload) -> None:
 def _hand_in_photo(upload: Upload, to: Destination) -> None:
     """The receipt is written in the transaction that saves the photo."""
 
-    def settle(photo: Photo, taken_at: datetime | None, tile: "Tile | None") -> list[str]:
-        return filing.settle(photo, tile, to, filing.Told(upload.mm_per_px, day=upload.day), AssetIndex(to.network))
-
     def record(receipt: Receipt) -> None:
         note_skipped(upload.name, to, receipt)
         upload.result, upload.message, upload.photo = receipt.outcome, receipt.message, receipt.photo
@@ -38,7 +27,7 @@ def _hand_in_photo(upload: Upload, to: Destination) -> None:
         upload.save(update_fields=["result", "message", "photo", "link", "handed_in_at"])
 
     with parts.opened(upload) as file:
-        admit(file, to, Handling(settle, record), by=upload.sender)
+        admit(file, to, Handling.single(to, filing.Told(upload.mm_per_px, day=upload.day), record), by=upload.sender)
 
 
 def _hand_in_archive(upload: Upload, to: Destination) -> None:

@@ -5,6 +5,7 @@ from datetime import date, datetime
 
 import pillow_heif
 import pytest
+from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
@@ -12,6 +13,7 @@ from PIL.ExifTags import GPS, IFD, Base
 from PIL.TiffImagePlugin import IFDRational
 
 from inspection.editing import assets, photos
+from inspection.intake.photos import Destination, receive
 from inspection.lists.filters import OTHER_DAY
 from inspection.models import Analysis, Photo, SkippedFile, Survey
 from inspection.undo import deletion
@@ -132,3 +134,10 @@ def test_a_video_over_the_size_limit_still_gets_advice(make, settings):
     settings.MAX_PHOTO_BYTES = 10
     assert "ffmpeg" in make.upload(content=b"\0\0\0\x18ftypmp42\0\0\0\0mp42isom").message
     assert "over the limit" in make.upload().message
+
+
+def test_an_unfiled_photo_that_comes_again_with_an_asset_and_a_date_is_filed_under_that_date(make):
+    content, day = make.jpeg(), date(2021, 6, 15)
+    assert receive(ContentFile(content, "a.jpg"), Destination(make.network), by=None).photo.survey is None
+    again = receive(ContentFile(content, "a.jpg"), Destination(make.network, asset=make.asset()), by=None, day=day)
+    assert (again.outcome, again.photo.survey.date) == ("duplicate", day)
