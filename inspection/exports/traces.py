@@ -17,7 +17,7 @@ from detection.surface.plane import Matrix
 from inspection.exports import ground
 from inspection.exports.scope import Scope, each
 from inspection.grading import regions
-from inspection.grading.cracks import GradedCrack, graded_cracks
+from inspection.grading.cracks import GradedCrack, graded_cracks, with_decisions
 from inspection.models import Photo, Survey
 
 STRAIGHT_PX = 0.25
@@ -82,7 +82,7 @@ def traced(scope: Scope, *, every_survey: bool = False) -> Iterator[Traced]:
     every_survey |= isinstance(scope.record, Survey)  # also before its conditions have been worked out
     rows = photos.order_by(*order).values_list("pk", "survey", "section")
     ids = [pk for pk, survey, section in rows.iterator() if every_survey or (survey, section) in standing]
-    photos = photos.select_related("analysis").prefetch_related("survey__asset", "section")
+    photos = with_decisions(photos).select_related("analysis").prefetch_related("survey__asset", "section")
     line_of = lru_cache(maxsize=1)(ground.Line.of)
     for photo in each(photos.defer("sketch", "cells", "analysis__patches", "analysis__projections"), ids):
         if photo.survey:

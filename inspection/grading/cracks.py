@@ -7,6 +7,7 @@ import math
 
 import numpy as np
 import shapely
+from django.db.models import Prefetch, QuerySet
 from msgspec import Struct
 
 from detection.patterns import linear_pattern, net_pattern
@@ -16,7 +17,7 @@ from inspection.condition import photo_grades
 from inspection.condition.photo_grades import Measured, Net, Scale
 from inspection.condition.severity import NO_JUDGEMENT, Judgement, Severity
 from inspection.grading import parts, regions
-from inspection.models import Photo, Review
+from inspection.models import Exclusion, Photo, Review
 from inspection.models.analyses import Found
 
 SEALED = Judgement(state=Review.State.SEALED.value)
@@ -61,6 +62,14 @@ class GradedCrack(Struct, frozen=True):
     def width_uncertainty_mm(self) -> float | None:
         width = self.measured.width(self.measured.mean_width_px)
         return width.uncertainty_mm if width else None
+
+
+def with_decisions(photos: QuerySet[Photo]) -> QuerySet[Photo]:
+    """Spares `graded_cracks` two queries a photo. Only for photos that are read and not edited."""
+    return photos.prefetch_related(
+        Prefetch("reviews", Review.objects.filter(ended=None).select_related("by"), "standing_reviews"),
+        Prefetch("exclusions", Exclusion.objects.filter(ended=None), "standing_exclusions"),
+    )
 
 
 def graded_cracks(photo: Photo, *, with_lines: bool = True, region: Region | None = None) -> list[GradedCrack]:
@@ -112,7 +121,8 @@ def nets_of(photo: Photo, region: Region) -> list[Net]:
 
 def _traces(photo: Photo, region: Region, with_lines: bool) -> tuple[list[Found | Review], list[parts.Part]]:
     assert photo.analysis
-    reviews = list(photo.reviews.filter(ended=None).select_related("by"))
+    reviews: list[Review] | None = getattr(photo, "standing_reviews", None)
+    reviews = list(photo.reviews.filter(ended=None).select_related("by")) if reviews is None else reviews
     free = [review for review in reviews if review.number > photo.analysis.crack_count]  # drawn, or of another run
     is_simple = not free and not photo.homography and regions.is_whole(photo, region)
     found = photo.analysis.found_cracks(with_lines=with_lines or not is_simple)

@@ -45,7 +45,8 @@ def counted_region(photo: Photo, own: Region | None = None) -> Region:
 
 def excluded(photo: Photo) -> list[list[list[float]]]:
     """The engineer's outlines, and those carried over from an earlier survey."""
-    return [*photo.exclusions.filter(ended=None).values_list("outline", flat=True), *photo.carried.get("areas", ())]
+    own = photo.standing_exclusions if hasattr(photo, "standing_exclusions") else photo.exclusions.filter(ended=None)
+    return [*(each.outline for each in own), *photo.carried.get("areas", ())]
 
 
 def is_whole(photo: Photo, region: Region) -> bool:

@@ -5,7 +5,8 @@ import json
 import zipfile
 
 import pytest
-from django.db import OperationalError
+from django.db import OperationalError, connection
+from django.test.utils import CaptureQueriesContext
 
 from inspection.exports import scope, streaming, traces
 from inspection.exports.formats import workbook
@@ -40,6 +41,16 @@ def sent_before_a_failure(response, monkeypatch):
 def test_rows_made_after_the_view_has_returned_are_in_the_readers_units_too(survey, reader):
     reader.prefer_us_units()
     assert ["width 1 in" in row["Rule"] for row in reader.rows(survey, "cracks")] == [True] * 3
+
+
+def test_each_further_photo_takes_one_query(make, reader):
+    survey, counts = make.survey(), []
+    for _ in range(2):
+        make.photo(survey, [6], mm_per_px=2)
+        with CaptureQueriesContext(connection) as queries:
+            reader.file(survey, "cracks.csv")
+        counts.append(len(queries))
+    assert counts[1] == counts[0] + 1
 
 
 def test_geojson_in_pieces_is_one_document(survey, reader):
