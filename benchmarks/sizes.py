@@ -3,6 +3,7 @@
 python -m benchmarks.sizes [--methods NAME ...] [--megapixels 0.2 12 100]
 
 Growth is the CPU time for each further megapixel of the largest photo over that of the one before: 1 is linear.
+The peak of memory is that of the largest photo.
 """
 
 import argparse
@@ -31,6 +32,7 @@ def main() -> None:
         folders = [Path(tempfile.mkdtemp(dir=scratch)) for _ in options.megapixels]
         with ProcessPoolExecutor(1) as pool:  # a child's peak memory starts at its parent's
             pairs = list(pool.map(render_photos, folders, options.megapixels))
+        print(f"{'':15}{''.join(f'{size:g} MP'.rjust(21) for size in options.megapixels)}{'Peak':>9}")
         for name in options.methods:
             for photos in zip(*pairs, strict=True):
                 runs = [detect(photo, *OPTIONS[name]) for photo in photos]

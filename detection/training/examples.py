@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 
 from detection.results import Pixels
 from detection.synthetic import random_sample
-from detection.training.labelled import Mask, UnusableSetError, read_labelled
+from detection.training.labelled import Mask, UnusableSetError, read_labelled, split_files
 from detection.training.runs import Run
 
 Example = Callable[[], tuple[Pixels, Mask]]
 
-# Under DATA/open, each with n: every nth photo is read. The first 8% of the names are kept for validating.
+# Under DATA/open, each with n: every nth photo is read.
 OPEN_FOLDERS = {
     "cracksc/train/images": 1,
     "sut/train/images": 1,
@@ -26,7 +26,6 @@ OPEN_FOLDERS = {
     "lookalikes/train/images": 1,
     "patches/train/sound": 3,
 }
-HELD_OUT_SHARE = 0.08
 RENDERS = 160
 RENDER_PX = 320
 READING_SHARE = 0.6  # of a run's time
@@ -43,10 +42,7 @@ def shipped_examples(data: Path, seed: int) -> list[Example]:
 
     examples: list[Example] = [partial(render, number) for number in range(RENDERS)]
     for folder, every in OPEN_FOLDERS.items():
-        photos = sorted((data / "open" / folder).glob("*.jpg"))
-        if not photos:
-            raise UnusableSetError(f"There are no photos in {data / 'open' / folder}.")
-        examples += examples_of(photos[int(len(photos) * HELD_OUT_SHARE) :: every])
+        examples += examples_of(split_files(data / "open" / folder)[1][::every])
     return examples
 
 

@@ -16,6 +16,8 @@ from detection.results import Pixels
 
 Mask = NDArray[np.bool_]
 
+HELD_OUT_SHARE = 0.08
+
 _MOST_CRACK = 0.8  # of a mask; with more it is taken to be inverted
 
 
@@ -29,6 +31,13 @@ def files_in(folder: Path) -> list[Path]:
     if not found:
         raise UnusableSetError(f"There are no photos in {folder}.")
     return found
+
+
+def split_files(folder: Path, held_out_share: float = HELD_OUT_SHARE) -> tuple[list[Path], list[Path]]:
+    """Those kept for validating, and the rest. They are one run of names, since neighbours often show one place."""
+    found = files_in(folder)
+    count = int(len(found) * held_out_share)
+    return found[:count], found[count:]
 
 
 def photos_in(folder: Path) -> list[Path]:

@@ -54,8 +54,7 @@ def _held_out(data: Path) -> Iterator[tuple[Pixels, Flags | None]]:
 
 
 def _zoomed(image: Pixels, zoom: float) -> Pixels:
-    how = cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC
-    return np.asarray(cv2.resize(image, None, fx=zoom, fy=zoom, interpolation=how), np.uint8)
+    return np.asarray(cv2.resize(image, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_CUBIC), np.uint8)
 
 
 def main() -> None:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from detection.methods.ga_nn.filters import Plane, resized
 from detection.results import Pixels
 from detection.synthetic import random_sample
-from detection.training.labelled import Mask, read_labelled
+from detection.training.labelled import HELD_OUT_SHARE, Mask, read_labelled, split_files
 from detection.training.segmenter.labels import Drawing, Label, label
 
 RENDER_PX = 256
@@ -43,15 +43,10 @@ class Source:
     zoom: tuple[float, float] = (1.0, 1.0)
     true_share: float = 1.0  # of the masks' width
     softened: bool = False
-    held_out_share: float = 0.08
+    held_out_share: float = HELD_OUT_SHARE
 
     def split(self, data: Path) -> tuple[list[Path], list[Path]]:
-        """The photos held out, which are the first by name, and those to train on."""
-        photos = sorted((data / self.folder).glob("*.jpg"))
-        if not photos:
-            raise FileNotFoundError(f"no JPEG photos in {data / self.folder}")
-        held = int(len(photos) * self.held_out_share)
-        return photos[:held], photos[held:]
+        return split_files(data / self.folder, self.held_out_share)
 
     def examples(self, photos: list[Path], rng: Generator) -> Iterator[Example]:
         for index in np.resize(rng.permutation(len(photos)), self.count):

@@ -13,7 +13,7 @@ from detection.methods.road import RoadFinder
 from detection.methods.road.blocks import FEATURES, at_working_size, block_means
 from detection.results import Pixels
 from detection.synthetic import random_sample
-from detection.training.labelled import UnusableSetError, label_path, read_labelled, read_photo
+from detection.training.labelled import UnusableSetError, files_in, label_path, read_labelled, read_photo
 from detection.training.levenberg_marquardt import levenberg_marquardt
 from detection.training.road.frames import OTHER, PAVEMENT, highway, model_labels, street, with_label
 from detection.training.road.views import view
@@ -55,7 +55,7 @@ def train(run: Run, photos: list[Path]) -> None:
 
 
 def train_shipped(run: Run, data: Path) -> None:
-    frames, scenery = shipped_frames(run, data, sorted((data / "open/highways/train/images").glob("*.jpg")))
+    frames, scenery = shipped_frames(run, data, files_in(data / "open/highways/train/images"))
     fit(run, SHIPPED, *labelled_blocks(run, SHIPPED, frames, scenery))[0].write(run.out)
 
 
@@ -64,9 +64,7 @@ def shipped_frames(run: Run, data: Path, highways: list[Path]) -> tuple[list[Pix
 
     def some(folder: str, count: int) -> list[Path]:
         run.report(0, "Reading photos")
-        photos = sorted((data / "open" / folder).glob("*.jpg"))
-        if not photos:
-            raise FileNotFoundError(f"no JPEG photos in {data / 'open' / folder}")
+        photos = files_in(data / "open" / folder)
         return photos[:: max(1, len(photos) // count)][:count]
 
     close_ups = some("cracksc/train/images", 36) + some("sut/train/images", 5) + some("cracknj/train/images", 5)

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from detection.results import Pixels
-from detection.training.labelled import Mask, files_in, read_mask, read_photo
+from detection.training.labelled import HELD_OUT_SHARE, Mask, read_mask, read_photo, split_files
 from detection.training.segmenter.boxes import cracks_in_boxes
 from detection.training.segmenter.labels import Drawing, Label, distance_to, label
 
@@ -23,20 +23,14 @@ class Source:
     drawing: Drawing = field(default_factory=Drawing)
     halved: float = 0.2  # the share of its crops that come from a half-size copy
     drawn_on: float = 0.0  # the share of all renders that are drawn on its photos
-    held_out_share: float = 0.08
+    held_out_share: float = HELD_OUT_SHARE
 
     def photos(self, data: Path) -> list[Path]:
         """The photos to train on."""
-        return self._split(data)[1]
+        return split_files(data / self.folder, self.held_out_share)[1]
 
     def held_out(self, data: Path) -> list[Path]:
-        """The photos kept for validating. They are one run of names, since neighbours often show one place."""
-        return self._split(data)[0]
-
-    def _split(self, data: Path) -> tuple[list[Path], list[Path]]:
-        photos = files_in(data / self.folder)
-        count = int(len(photos) * self.held_out_share)
-        return photos[:count], photos[count:]
+        return split_files(data / self.folder, self.held_out_share)[0]
 
 
 def read_sample(photo: Path, drawing: Drawing, halved: bool = False) -> Pixels:
