@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -120,7 +121,9 @@ def _copy_table(model: type[models.Model], source: BaseDatabaseWrapper, target: 
             cursor.execute(f"INSERT INTO {table} ({columns}) SELECT {columns} FROM {ATTACHED}.{table}")
         elif target.vendor == "sqlite":
             insert = f"INSERT INTO {table} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})"
-            cursor.executemany(insert, _rows(model, fields, source, target))  # type: ignore[arg-type]
+            rows = _rows(model, fields, source, target)
+            while some := list(islice(rows, ROWS_AT_ONCE)):  # Django would keep all that an iterator gave it
+                cursor.executemany(insert, some)
         else:
             with cursor.copy(f"COPY {table} ({columns}) FROM STDIN") as copy:
                 for row in _rows(model, fields, source, target):
