@@ -70,7 +70,7 @@ class Rule(Entry, frozen=True):
         return tuple(level for level in self.levels if not level.judged)
 
     def level_for(self, value: float) -> Level:
-        return next(level for level in self.measured_levels if level.admits(value))
+        return next(level for level in self.levels if not level.judged and level.admits(value))
 
     def level_of_rank(self, rank: int) -> Level:
         """The mildest that is at least as bad, or else the worst."""

@@ -1,6 +1,7 @@
 """Measures the parts of lines that count: inside the photo's region, and not along a line of the engineer's."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 import shapely
@@ -42,12 +43,14 @@ def measure(
     to: Sequence[AnyTrace],
 ) -> list[Part]:
     """The traces flagged in `yields` give way wherever they run along one of the lines in `to`."""
-    drawn = Lines(np.vstack([trace.points for trace in traces]), np.array([len(trace.points) for trace in traces]))
+    flat = chain.from_iterable
+    points = np.fromiter(flat(flat(trace.points for trace in traces)), float).reshape(-1, 2)
+    drawn = Lines(points, np.array([len(trace.points) for trace in traces]))
     lines, taken_at = drawn.resampled(np.full(len(drawn), STEP_PX))
     starts = np.setdiff1d(np.arange(len(lines.points)), lines.last, assume_unique=True)
     steps, owner = np.stack([lines.points[starts], lines.points[starts + 1]], axis=1), lines.owner[starts]
     middles, vectors = steps.mean(axis=1), steps[:, 1] - steps[:, 0]
-    widths_px = np.interp(taken_at, drawn.distance_px, np.concatenate([trace.widths_px for trace in traces]))[starts]
+    widths_px = np.interp(taken_at, drawn.distance_px, np.fromiter(flat(t.widths_px for t in traces), float))[starts]
 
     def total(values: np.ndarray) -> np.ndarray:
         return np.bincount(owner, values, len(traces))
@@ -62,13 +65,14 @@ def measure(
 
     along = across = np.ones(len(steps))
     directions_deg = np.array([trace.direction_deg for trace in traces])
-    if calibration:
+    if calibration and calibration.is_plain:
+        along = across = along * calibration.coarsest_mm_per_px((0, 0))
+    elif calibration:
         surface = np.where(kept[:, None], np.nan_to_num(np.diff(calibration.to_mm(steps), axis=1)[:, 0]), 0)
         along = norm(surface) / np.maximum(norm(vectors), 1e-9)
         across = np.nan_to_num(calibration.mm_per_px_across(middles, vectors))
-        if not calibration.is_plain:
-            turned_deg = np.degrees(np.arctan2(total(surface[:, 0]), -total(surface[:, 1]))) % 180
-            directions_deg = np.where(kept_count > 0, turned_deg, directions_deg)
+        turned_deg = np.degrees(np.arctan2(total(surface[:, 0]), -total(surface[:, 1]))) % 180
+        directions_deg = np.where(kept_count > 0, turned_deg, directions_deg)
 
     def kept_mean(values: np.ndarray) -> np.ndarray:
         return total(values * kept) / np.maximum(kept_count, 1)

@@ -23,7 +23,7 @@ def _part(rows: QuerySet[Any], part: slice) -> QuerySet[Any]:
 class Paginator(paginator.Paginator):
     def page(self, number: Any) -> paginator.Page:
         page = super().page(number)
-        if self.num_pages > 1 and isinstance(self.object_list, QuerySet):
+        if self.count and isinstance(self.object_list, QuerySet):
             page.object_list = _part(self.object_list, slice(page.start_index() - 1, page.end_index()))
         return page
 

@@ -794,7 +794,7 @@ class Migration(migrations.Migration):
             options={
                 'verbose_name_plural': 'analyses',
                 'abstract': False,
-                'indexes': [models.Index(fields=['state', 'queue', 'urgency', 'id'], name='analysis_claim_order'), models.Index(fields=['network', 'id', 'method', 'state'], name='listed_analyses')],
+                'indexes': [models.Index(fields=['state', 'queue', 'urgency', 'id', 'network'], name='analysis_claim_order'), models.Index(fields=['network', 'id', 'method', 'state'], name='listed_analyses')],
             },
         ),
         migrations.CreateModel(

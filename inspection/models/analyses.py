@@ -8,7 +8,7 @@ from django.db import models
 from django.db.models.functions import Cast
 
 from detection import methods
-from inspection.models.jobs import Job
+from inspection.models.jobs import CLAIM_ORDER, Job
 from inspection.models.learning import ModelVersion
 from inspection.models.networks import InNetwork, Network
 from inspection.models.photos import Photo
@@ -41,7 +41,10 @@ class Analysis(Job):
 
     class Meta(Job.Meta):
         verbose_name_plural = "analyses"
-        indexes = [*Job.Meta.indexes, models.Index(fields=["network", "id", "method", "state"], name="listed_analyses")]
+        indexes = [
+            models.Index(fields=[*CLAIM_ORDER, "network"], name="analysis_claim_order"),
+            models.Index(fields=["network", "id", "method", "state"], name="listed_analyses"),
+        ]
 
     def __str__(self) -> str:
         return f"{self.method} on photo {self.photo_id}"

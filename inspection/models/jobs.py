@@ -5,6 +5,8 @@ from django.utils.translation import gettext_lazy as _
 
 from inspection.models.networks import InNetwork
 
+CLAIM_ORDER = ("state", "queue", "urgency", "id")
+
 
 class Job(InNetwork):
     """Work for the workers. This row is the truth about it; inspection.queues.leases moves it between states."""
@@ -34,7 +36,7 @@ class Job(InNetwork):
 
     class Meta:
         abstract = True
-        indexes = [models.Index(fields=["state", "queue", "urgency", "id"], name="%(class)s_claim_order")]
+        indexes = [models.Index(fields=CLAIM_ORDER, name="%(class)s_claim_order")]
 
 
 class Worker(models.Model):

@@ -22,7 +22,7 @@ from inspection.models.growth import Comparison
 from inspection.views import photo_actions, viewer
 from inspection.views.pages import page
 
-PER_PAGE = 100
+PER_PAGE = 50
 SAME_SPOT_M = 2
 
 

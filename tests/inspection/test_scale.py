@@ -14,5 +14,4 @@ def test_no_address_makes_more_queries_with_more_assets(make, records):
     assert (Photo.objects.count(), CrackChange.objects.count()) == (6 * before[0], 6 * before[1])
     many = pages.query_counts(manager, around=[records["photos"]])
     assert len(few) > 100
-    # A list of several pages finds its keys first, which is one query more.
-    assert {url: (few[url], many[url]) for url in few.keys() & many.keys() if many[url] > few[url] + 1} == {}
+    assert {url: (few[url], many[url]) for url in few.keys() & many.keys() if many[url] > few[url]} == {}
