@@ -47,6 +47,7 @@ class AssetSearch extends Widget {
     } else if (step) {
       event.preventDefault();
       if (this.list.hidden) return this.typed();
+      this.asking?.abort(); // a late answer would replace the link that has the focus
       const stops = [this.input, ...this.list.querySelectorAll("a")];
       stops.at((stops.indexOf(event.target) + step) % stops.length).focus();
     } else if (event.key === "Backspace" || event.key.length === 1) this.input.focus();
