@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from detection.measure.lines import Flags, Indices
+from detection.measure.lines import Flags, Indices, runs
+from detection.measure.linking import connected
 from detection.results import Pixels, Points
 
 PINHOLE_PX = 2.5  # a hole no thicker than this is noise in the mask, not a piece of surface
@@ -54,15 +55,23 @@ def find_regions(probability: Pixels, *, low: int, high: int) -> Regions:
     cv2.threshold(framed, low - 1, 1, cv2.THRESH_BINARY, dst=framed)
     _fill_pinholes(framed)
     pixels = np.flatnonzero(framed.view(bool))
-    count, label_image = cv2.connectedComponents(framed, connectivity=8)
-    labels = label_image.ravel()[pixels].astype(np.intp)
-    del label_image  # four bytes a pixel
+    count, labels = _labelled(pixels, framed.shape[1])
     unframed = pixels - 2 * (pixels // framed.shape[1]) - probability.shape[1] - 1
     peaks = np.zeros(count, np.uint8)
     np.maximum.at(peaks, labels, probability.take(unframed).astype(np.uint8))
     kept = peaks[labels] >= high
     framed.ravel()[pixels[~kept]] = 0
     return Regions(framed, pixels[kept], labels[kept], peaks)
+
+
+def _labelled(pixels: Indices, stride: int) -> tuple[int, Indices]:
+    """The number of regions, and each pixel's. It goes by runs: OpenCV's labels take four bytes for every blank too."""
+    is_first = np.diff(pixels, prepend=-2) > 1
+    firsts, lasts = pixels[is_first], pixels[np.roll(is_first, -1)]
+    below = np.searchsorted(lasts, firsts + stride - 1)
+    run, place = runs(np.searchsorted(firsts, lasts + stride + 1, side="right") - below)
+    roots, of_run = np.unique(connected(len(firsts), np.column_stack([run, below[run] + place])), return_inverse=True)
+    return len(roots), of_run.repeat(lasts - firsts + 1)
 
 
 def _fill_pinholes(framed: Pixels) -> None:

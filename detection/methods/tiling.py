@@ -9,9 +9,12 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from detection.measure.lines import Flags
 from detection.results import Pixels
 
 Predictor = Callable[[Iterable[Pixels]], Iterable[Pixels]]  # one answer for each tile, in order
+Box = tuple[slice, ...]  # rows and columns
+_CALL_SQUARES = 8  # what one more call of a network costs, beyond its pixels
 
 
 class _Span(NamedTuple):
@@ -42,12 +45,52 @@ def stream_tiles(
     and `margin_px` must be multiples of it, and it of `cell_px`. Tiles of one shape come together, to fill batches.
     """
     sides = image.shape[:2]
-    spans = (_spans(side, tile_px, margin_px, stride_px, cell_px) for side in sides)
-    windows = sorted(product(*spans), key=lambda window: [span.length_px for span in window])
+    boxes = product(*(_stretches(side, tile_px, stride_px) for side in sides))
     joined = np.empty([math.ceil(side / cell_px) for side in sides], np.uint8)
-    for (rows, columns), answer in zip(windows, predict(_cut(image, *window) for window in windows), strict=True):
-        joined[rows.place, columns.place] = answer[rows.kept, columns.kept]
+    for place, answer in _answers(image, predict, boxes, margin_px, stride_px, cell_px):
+        joined[place] = answer
     return joined
+
+
+def answers_in(
+    image: Pixels, predict: Predictor, wanted: Flags, *, tile_px: int, margin_px: int, stride_px: int
+) -> Iterator[tuple[Box, Pixels]]:
+    """Places, none overlapping, that cover the `wanted` squares of `stride_px`, each with its pixels' answers."""
+    tiles = product(*(_stretches(side, tile_px // stride_px, 1) for side in wanted.shape))
+    boxes = [box for tile in tiles for box in _cover(wanted, tile, 2 * margin_px / stride_px)[1]]
+    in_px = [tuple(slice(each.start * stride_px, each.stop * stride_px) for each in box) for box in boxes]
+    return _answers(image, predict, in_px, margin_px, stride_px, 1)
+
+
+def _cover(wanted: Flags, box: Box, margins: float) -> tuple[float, list[Box]]:
+    """Boxes that hold the wanted squares of this one, and their area with margins. It is halved while that pays."""
+    part = wanted[box]
+    rows, columns = np.flatnonzero(part.any(axis=1)), np.flatnonzero(part.any(axis=0))
+    if not len(rows):
+        return 0, []
+    down = slice(box[0].start + int(rows[0]), box[0].start + int(rows[-1]) + 1)
+    across = slice(box[1].start + int(columns[0]), box[1].start + int(columns[-1]) + 1)
+    height, width = wanted[down, across].shape
+    whole: tuple[float, list[Box]] = (height + margins) * (width + margins) + _CALL_SQUARES, [(down, across)]
+    if height * width - np.count_nonzero(part) <= margins * (min(height, width) + margins) + _CALL_SQUARES:
+        return whole  # a cut would cost more than all the blank squares
+    halves = [(half, across) for half in _halves(down)] if height > width else [(down, h) for h in _halves(across)]
+    (first_area, first), (second_area, second) = (_cover(wanted, half, margins) for half in halves)
+    return (first_area + second_area, first + second) if first_area + second_area < whole[0] else whole
+
+
+def _halves(stretch: slice) -> tuple[slice, slice]:
+    middle = (stretch.start + stretch.stop) // 2
+    return slice(stretch.start, middle), slice(middle, stretch.stop)
+
+
+def _answers(
+    image: Pixels, predict: Predictor, boxes: Iterable[Box], margin: int, stride: int, cell: int
+) -> Iterator[tuple[Box, Pixels]]:
+    spans = ([_span(box[axis], image.shape[axis], margin, stride, cell) for axis in (0, 1)] for box in boxes)
+    windows = sorted(spans, key=lambda window: [span.length_px for span in window])
+    for (rows, columns), answer in zip(windows, predict(_cut(image, *window) for window in windows), strict=True):
+        yield (rows.place, columns.place), answer[rows.kept, columns.kept]
 
 
 def _cut(image: Pixels, rows: _Span, columns: _Span) -> Pixels:
@@ -57,11 +100,15 @@ def _cut(image: Pixels, rows: _Span, columns: _Span) -> Pixels:
     return tile
 
 
-def _spans(length: int, longest: int, margin: int, stride: int, cell: int) -> Iterator[_Span]:
-    """The fewest spans, of about equal size."""
+def _stretches(length: int, longest: int, stride: int) -> list[slice]:
+    """The fewest, of about equal size."""
     size = math.ceil(length / math.ceil(length / longest) / stride) * stride
-    for start in range(0, length, size):
-        first, last = max(0, start - margin), min(start + size + margin, length)
-        skipped, cells = (start - first) // cell, math.ceil(min(size, length - start) / cell)
-        kept, place = slice(skipped, skipped + cells), slice(start // cell, start // cell + cells)
-        yield _Span(slice(first, last), (first - last) % stride, kept, place)
+    return [slice(start, start + size) for start in range(0, length, size)]
+
+
+def _span(stretch: slice, length: int, margin: int, stride: int, cell: int) -> _Span:
+    start = stretch.start
+    first, last = max(0, start - margin), min(stretch.stop + margin, length)
+    skipped, cells = (start - first) // cell, math.ceil((min(stretch.stop, length) - start) / cell)
+    kept, place = slice(skipped, skipped + cells), slice(start // cell, start // cell + cells)
+    return _Span(slice(first, last), (first - last) % stride, kept, place)

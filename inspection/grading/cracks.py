@@ -66,10 +66,9 @@ class GradedCrack(Struct, frozen=True):
 
 def with_decisions(photos: QuerySet[Photo]) -> QuerySet[Photo]:
     """Spares `graded_cracks` two queries a photo. Only for photos that are read and not edited."""
-    return photos.prefetch_related(
-        Prefetch("reviews", Review.objects.filter(ended=None).select_related("by"), "standing_reviews"),
-        Prefetch("exclusions", Exclusion.objects.filter(ended=None), "standing_exclusions"),
-    )
+    reviews = Prefetch("reviews", Review.objects.filter(ended=None).select_related("by"), "standing_reviews")
+    exclusions = Prefetch("exclusions", Exclusion.objects.filter(ended=None), "standing_exclusions")
+    return photos.prefetch_related(reviews).prefetch_related(exclusions)
 
 
 def graded_cracks(photo: Photo, *, with_lines: bool = True, region: Region | None = None) -> list[GradedCrack]:

@@ -1,5 +1,6 @@
 import cv2
 import numpy as np
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from skimage.morphology import thin
@@ -33,3 +34,11 @@ def test_a_pinhole_is_filled_and_a_piece_of_surface_is_not():
     probability = np.full((30, 30), 255, np.uint8)
     probability[4:6, 4:6] = probability[12:24, 12:24] = 0
     assert len(find_regions(probability, low=128, high=128).pixels) == 30**2 - 12**2
+
+
+@pytest.mark.parametrize("share", [0, 0.05, 0.4, 0.6, 1])
+def test_regions_are_those_that_opencv_labels(share):
+    noise = np.random.default_rng(0).random((97, 131))
+    regions = find_regions((noise < share).astype(np.uint8), low=1, high=1)
+    count, labels = cv2.connectedComponents(regions.framed, connectivity=8)
+    assert len(set(zip(regions.labels, labels.ravel()[regions.pixels], strict=True))) == regions.count == count - 1

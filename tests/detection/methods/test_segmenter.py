@@ -43,7 +43,7 @@ def test_a_crack_is_filled_and_its_surface_left_alone(method, material, width_px
 def test_tiles_leave_no_seam(method, monkeypatch):
     image, _ = cracked("asphalt", 3, side_px=900)
     whole = method.probability(image) >= method.low
-    monkeypatch.setattr(segmenter, "_TILE_PX", 256)
+    monkeypatch.setitem(segmenter._TILING, "tile_px", 256)
     tiled = method.probability(image) >= method.low
     assert (whole ^ tiled).sum() < 0.02 * whole.sum()
 
@@ -61,3 +61,19 @@ def test_threads_share_one_model_and_leave_the_photo_untouched(method):
 def test_the_card_describes_the_shipped_weights():
     weights = methods.shipped_weights("segmenter")
     assert methods.version_of(weights) in weights.with_suffix(".md").read_text(encoding="utf-8")
+
+
+def test_a_large_photo_is_searched_closely_only_round_its_hairline_and_loses_none_of_it(method, monkeypatch):
+    image, predict, shown_px = surface("concrete", 2001, 2001), method.predict, []
+    mask = draw_cracks(image, [Line.of(meander(np.random.default_rng(1), (40, 2000), (2000, 900), leg_px=12), 1)]) > 0
+
+    def counting(tiles):
+        return predict(shown_px.append(tile[..., 0].size) or tile for tile in tiles)
+
+    monkeypatch.setattr(method, "predict", counting)
+    sparing = method.probability(image) >= method.low
+    assert sum(shown_px) < 0.6 * mask.size
+    monkeypatch.setattr(segmenter, "_SUSPECT_LOGIT", -99)
+    monkeypatch.setattr(segmenter, "_CLEAR_LOGIT", -99)
+    everywhere = method.probability(image) >= method.low
+    assert sparing[mask].mean() > max(0.9, everywhere[mask].mean() - 0.01)

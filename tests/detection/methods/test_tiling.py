@@ -1,8 +1,10 @@
+from functools import partial
+
 import cv2
 import numpy as np
 import pytest
 
-from detection.methods.tiling import map_tiles
+from detection.methods.tiling import answers_in, map_tiles
 
 
 def blur(tile):
@@ -28,3 +30,17 @@ def test_tiles_are_bounded_and_fit_the_stride():
     map_tiles(np.zeros((333, 1001, 3), np.uint8), record, tile_px=64, margin_px=16, stride_px=16)
     assert max(sides) <= 64 + 2 * 16
     assert all(side % 16 == 0 for side in sides)
+
+
+@pytest.mark.parametrize("share", [0, 0.003, 0.05, 1])
+def test_the_wanted_squares_are_answered_once_and_as_in_the_whole(share):
+    rng = np.random.default_rng(0)
+    image, wanted = rng.integers(256, size=(803, 1201, 3), dtype=np.uint8), rng.random((51, 76)) < share
+    whole, times = map_tiles(image, blur, tile_px=2048, margin_px=16, stride_px=16), np.zeros(image.shape[:2], int)
+    for place, answer in answers_in(image, partial(map, blur), wanted, tile_px=256, margin_px=16, stride_px=16):
+        assert np.array_equal(answer, whole[place])
+        assert max(answer.shape) <= 256
+        times[place] += 1
+    assert times.max() <= 1
+    assert times[::16, ::16][wanted].all()
+    assert times.mean() <= 15 * share
