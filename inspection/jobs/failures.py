@@ -43,6 +43,11 @@ def label(kind: str) -> str:
     return str(LABELS.get(kind) or capfirst(KINDS[kind]._meta.verbose_name))
 
 
+def _way_up(kind: str) -> str:
+    """From a job to its network, through the record that it works on."""
+    return "photo__network" if KINDS[kind] is Analysis else KINDS[kind].network_path
+
+
 @dataclass
 class Failure:
     kind: str
@@ -56,7 +61,7 @@ class Failure:
     def subject(self) -> Any:
         """The nearest record that has a page."""
         record: Any = self.job
-        for name in self.job.network_path.split("__"):
+        for name in _way_up(self.kind).split("__"):
             if hasattr(record, "get_absolute_url"):
                 break
             record = getattr(record, name)
@@ -87,7 +92,7 @@ class Failures:
         for kind in self.kinds:
             if (count := self.counts.get(kind, 0)) and start < count and stop > 0:
                 pks = list(_failed(kind).order_by("-pk").values_list("pk", flat=True)[max(start, 0) : stop])
-                jobs = KINDS[kind].objects.filter(pk__in=pks).select_related(KINDS[kind].network_path)
+                jobs = KINDS[kind].objects.filter(pk__in=pks).select_related(_way_up(kind), KINDS[kind].network_path)
                 found += [Failure(kind, job) for job in jobs.order_by("-pk")]
             start, stop = start - count, stop - count
         return found

@@ -47,6 +47,17 @@ for function in (
     register.filter(function.__name__, function)
 
 
+class _Grouped(int):
+    def __str__(self) -> str:
+        return f"{self:,d}"
+
+
+@register.filter
+def grouped(count: int) -> int:
+    """It shows as 12,345, and is still a number by which to choose a plural."""
+    return _Grouped(count or 0)
+
+
 @register.filter
 def as_percent(share: float) -> str:
     return f"{share:.1%}"

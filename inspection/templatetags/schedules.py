@@ -16,4 +16,4 @@ def open_offers(context: template.Context, among: Survey | QuerySet[Offer]) -> d
     """The worst first. The rest move up as these are answered."""
     rows = offers.still_open(Offer.objects.filter(photo__survey=among) if isinstance(among, Survey) else among)
     shown = list(rows[:SHOWN])
-    return {"offers": shown, "count": len(shown) if len(shown) < SHOWN else rows.count(), "may": context["may"]}
+    return {"offers": shown, "count": rows.count() if shown else 0, "may": context["may"]}

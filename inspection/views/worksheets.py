@@ -17,7 +17,7 @@ from inspection.views.pages import cleaned, errors_as_messages, page
 from inspection.wording.conditions import terms
 
 PER_PAGE = 48
-UNITS_PER_PAGE = 50
+UNITS_PER_PAGE = 20
 DENSITIES = (0.1, 0.2, 0.5, 1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 70, 100)
 TOTALS = range(20, 201, 20)
 

@@ -83,7 +83,8 @@ class CrackMap extends Widget {
   }
 
   get wholeZoom() {
-    return Math.log2(Math.min((this.clientWidth - 2 * MARGIN.x) / this.drawing.length, (this.clientHeight - MARGIN.top - MARGIN.bottom) / this.depth));
+    const [along, across] = [this.clientWidth - 2 * MARGIN.x, this.clientHeight - MARGIN.top - MARGIN.bottom].map((room) => Math.max(room, 1));
+    return Math.log2(Math.min(along / this.drawing.length, across / this.depth));
   }
 
   /** A survey with too many photos to draw at once gets the worst of those in view. */

@@ -36,11 +36,13 @@ async function offerAssets(input) {
   const { results, count } = await (await fetch(`${input.dataset.assetsUrl}&${new URLSearchParams({ q })}`)).json();
   if (input.value !== q) return;
   offer(select, results, ({ name, code }) => (code ? `${name} (${code})` : name));
-  if (count !== results.length || !count) {
-    const note = element("option", { disabled: true }, count ? input.dataset.some : input.dataset.none);
-    select.appendChild(note).dataset.loaded = "yes";
+  if (count !== 1) {
+    const words = input.dataset[!count ? "none" : count > results.length ? "many" : "some"];
+    const note = element("option", { value: "" }, words.replace("{n}", count));
+    note.dataset.loaded = "yes";
+    select.options[0].after(note);
   }
-  select.value = count === 1 ? results[0].id : "";
+  select.selectedIndex = 1;
   for (const type of ["input", "change"]) select.dispatchEvent(new Event(type, { bubbles: true }));
 }
 

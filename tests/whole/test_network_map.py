@@ -25,7 +25,7 @@ def test_a_large_networks_map_counts_every_asset_in_rings_and_a_photo_finds_its_
     page.get_by_label("Select all 1").check()
     find, asset = page.get_by_label("Find by name or code"), page.get_by_label("Asset", exact=True)
     find.fill("B1")
-    expect(asset.locator("option").last).to_have_text("Only the first are offered: type more.")
+    expect(asset.locator("option:checked")).to_have_text("111: type more")
     find.fill("b654")
     expect(asset.locator("option:checked")).to_contain_text("B654")
     expect(page.get_by_label("Section", exact=True)).to_contain_text("Deck")

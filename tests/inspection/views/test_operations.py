@@ -123,3 +123,9 @@ def test_the_page_asks_no_more_for_more_failures(make, administrator, django_ass
     administrator.get(PAGE)
     with django_assert_max_num_queries(16 + 2 * len(failures.KINDS)):
         assert "1 to 25 of 30" in administrator.get(PAGE).text
+
+
+def test_a_failed_analysis_is_listed_by_its_photo(make, administrator):
+    photo = make.upload(name="deck.jpg").photo
+    photo.analyses.update(state="failed")
+    assert f'href="{photo.get_absolute_url()}">deck.jpg<' in administrator.get(reverse("operations")).text

@@ -4,6 +4,7 @@ from datetime import date
 
 import pytest
 from django.db import connection
+from django.template import engines
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
@@ -99,3 +100,9 @@ def test_a_photos_cracks_sort_by_each_column(make, engineer, order, numbers):
     photo = make.photo(make.survey(), [6, 4, 9], mm_per_px=2)
     table = engineer.get(photo.get_absolute_url(), {"sort": order}).context["table"]
     assert [row.record.crack.number for row in table.page.object_list] == numbers
+
+
+@pytest.mark.parametrize(("count", "said"), [(1, "1 work"), (2001, "2,001 works")])
+def test_counts_are_grouped_so_that_none_reads_as_a_year(count, said):
+    words = "{% blocktranslate count n=count|grouped %}{{ n }} work{% plural %}{{ n }} works{% endblocktranslate %}"
+    assert engines["django"].from_string(words).render({"count": count}) == said
