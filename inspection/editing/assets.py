@@ -5,6 +5,7 @@ from collections.abc import Collection
 from datetime import date
 from functools import lru_cache
 from operator import attrgetter, itemgetter
+from typing import Any, NamedTuple
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -25,7 +26,15 @@ SHAPE = ("length_m", "width_m", "spans", "designator")  # what an asset's first 
 _shape = attrgetter(*SHAPE)
 _OUTLINE = "name", "start_m", "length_m", "width_m"
 _SETTINGS = "material", "standard", "slab_length_m", "unit_length_m", "by_length"  # none of which a first section has
-_outline, _outline_of_row, _settings = attrgetter(*_OUTLINE), itemgetter(*_OUTLINE), attrgetter(*_SETTINGS)
+_outline = itemgetter(*_OUTLINE)
+
+
+class _Stored(NamedTuple):
+    """A section, as far as reshaping asks. Model instances would take several times as long."""
+
+    pk: int
+    outline: tuple[Any, ...]
+    has_settings: bool
 
 
 def save_asset(asset: Asset) -> None:
@@ -118,22 +127,26 @@ def _section_names(kind: str, count: int, designator: str, _language: str) -> li
 
 
 def load_sections(assets: list[Asset]) -> None:
-    """In one query, for many that are about to be reshaped. Prefetching would take twice as long."""
-    loaded = defaultdict(list)
-    for section in Section.objects.filter(asset__in=[asset.pk for asset in assets]):
-        loaded[section.asset_id].append(section)
+    """In one query, for many that are about to be reshaped."""
+    loaded = _stored_sections(assets)
     for asset in assets:
         vars(asset)["loaded_sections"] = loaded[asset.pk]
 
 
-def _sections(before: Asset) -> list[Section]:
-    return getattr(before, "loaded_sections", None) or list(before.sections.all())
+def _stored_sections(assets: list[Asset]) -> defaultdict[int, list[_Stored]]:
+    found, end = defaultdict(list), 2 + len(_OUTLINE)
+    sections = Section.objects.filter(asset__in=[asset.pk for asset in assets])
+    for row in sections.values_list("asset", "pk", *_OUTLINE, *_SETTINGS):
+        found[row[0]].append(_Stored(row[1], row[2:end], any(row[end:])))
+    return found
+
+
+def _sections(before: Asset) -> list[_Stored]:
+    return getattr(before, "loaded_sections", None) or _stored_sections([before])[before.pk]
 
 
 def _is_untouched(before: Asset) -> bool:
-    sections = _sections(before)
-    is_as_laid_out = list(map(_outline, sections)) == list(map(_outline_of_row, _first_rows(before)))
-    return is_as_laid_out and not any(map(any, map(_settings, sections)))
+    return [section[1:] for section in _sections(before)] == [(_outline(row), False) for row in _first_rows(before)]
 
 
 def _following(asset: Asset, before: Asset) -> list[bulk.Row] | None:
@@ -152,10 +165,10 @@ def _are_replaceable(before: Asset) -> bool:
 
 def check_reshape(asset: Asset, before: Asset) -> None:
     """Sections that nobody has edited follow a corrected size. Others are people's work, and must still fit."""
-    if _shape(before) == _shape(asset):
+    if asset.length_m >= before.length_m or _following(asset, before) is not None:
         return
-    outside = [section.name for section in _sections(before) if section.overhangs(asset)]
-    if outside and _following(asset, before) is None and not _are_replaceable(before):
+    outside = [section.name for section in before.sections.all() if section.overhangs(asset)]
+    if outside and not _are_replaceable(before):
         message = _("%(names)s would end beyond the asset. Shorten or delete sections first.")
         raise ValidationError({"length_m": message % {"names": ", ".join(outside[:5])}})
 

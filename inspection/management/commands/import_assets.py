@@ -1,3 +1,4 @@
+import atexit
 import gc
 import json
 from argparse import ArgumentParser
@@ -37,6 +38,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, file: Path, dry_run: bool, **given: Any) -> None:
         gc.set_threshold(100_000)  # the rows live to the end, so each usual pass would walk them all in vain
+        atexit.register(gc.freeze)  # and so would the last ones, as Python shuts down
         options = _options(given)
         try:
             sources.check_bytes(file.stat().st_size)
