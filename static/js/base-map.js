@@ -22,16 +22,24 @@ export function baseMap(container) {
 async function drawLand(map, renderer) {
   const world = await (await fetch(WORLD)).json();
   const countries = topojson.feature(world, world.objects.countries);
-  for (const { geometry } of countries.features) {
-    for (const ring of geometry.type === "Polygon" ? geometry.coordinates : geometry.coordinates.flat()) unwrap(ring);
-  }
-  const style = { color: "#b9c3cf", weight: 1, fillColor: "#f6f7f4", fillOpacity: 1 };
-  L.geoJSON(countries, { renderer, style, interactive: false, attribution: "Natural Earth" }).addTo(map);
+  const style = { color: "#b9c3cf", weight: 1, fillColor: "#f6f7f4", fillOpacity: 1, renderer, interactive: false };
+  const pieces = countries.features.flatMap(({ geometry }) => (geometry.type === "Polygon" ? [geometry.coordinates] : geometry.coordinates));
+  const lands = pieces.map((rings) => L.polygon(L.GeoJSON.coordsToLatLngs(rings.map(unwrapped), 1), style));
+  const showThoseInView = () => { // each zoom projects every point of every layer on the map
+    const view = map.getBounds().pad(0.2);
+    for (const land of lands) {
+      if (!view.intersects(land.getBounds())) land.remove();
+      else if (!map.hasLayer(land)) land.addTo(map).bringToBack();
+    }
+  };
+  map.on("moveend", showThoseInView).attributionControl.addAttribution("Natural Earth");
+  showThoseInView();
 }
 
 /** Keeps a ring that crosses the 180th meridian from being drawn across the whole world. */
-function unwrap(ring) {
+function unwrapped(ring) {
   for (let i = 1; i < ring.length; i++) ring[i] = [ring[i][0] - 360 * Math.round((ring[i][0] - ring[i - 1][0]) / 360), ring[i][1]];
+  return ring;
 }
 
 function drawGrid(map, renderer) {

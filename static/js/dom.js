@@ -12,9 +12,11 @@ export function svg(tag, attributes, ...children) {
   return made;
 }
 
-/** A colour of the severity palette in tones.css. */
+const tones = {};
+
+/** A colour of the severity palette in tones.css. Reading one makes the browser work out the whole page's styles. */
 export function tone(name) {
-  return getComputedStyle(document.documentElement).getPropertyValue(`--tone-${name}`).trim();
+  return (tones[name] ||= getComputedStyle(document.documentElement).getPropertyValue(`--tone-${name}`).trim());
 }
 
 /** The smallest of 1, 2 or 5 times a power of ten that is at least `least`. */

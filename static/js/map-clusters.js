@@ -8,9 +8,9 @@ const LEAST_TURN = 0.05; // one poor bridge among a thousand still shows
 
 /** The assets in groups, by the square in which their middle lies. */
 export function cluster(map, assets) {
-  const squares = new Map();
+  const [squares, across] = [new Map(), 2 ** map.getZoom() / SQUARE_PX];
   for (const asset of assets) {
-    const key = map.project(asset.bounds.getCenter()).divideBy(SQUARE_PX).floor().toString();
+    const key = Math.floor(asset.onWorld.x * across) * 2 ** 24 + Math.floor(asset.onWorld.y * across);
     if (!squares.has(key)) squares.set(key, []);
     squares.get(key).push(asset);
   }
@@ -19,7 +19,8 @@ export function cluster(map, assets) {
 
 /** A click zooms in on the group. */
 export function clusterMarker(map, group) {
-  const bounds = group.reduce((all, asset) => all.extend(asset.bounds.getCenter()), L.latLngBounds([]));
+  const { min, max } = L.bounds(group.map(({ onWorld }) => onWorld));
+  const bounds = L.latLngBounds(map.unproject(min, 0), map.unproject(max, 0));
   const html = element("div", {}, element("span", {}, group.length.toLocaleString(document.documentElement.lang)));
   html.style.background = `conic-gradient(${arcs(group)})`;
   const icon = L.divIcon({ className: "cluster", html, iconSize: [RING_PX, RING_PX] });

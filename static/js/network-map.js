@@ -10,7 +10,8 @@ const PAUSES_PER_LOAD = 10; // a large network's open page must not keep the ser
 
 function located({ geometry, properties }) {
   const points = L.GeoJSON.coordsToLatLngs(geometry.type === "Point" ? [geometry.coordinates] : geometry.coordinates);
-  return { points, bounds: L.latLngBounds(points), properties };
+  const bounds = L.latLngBounds(points);
+  return { points, bounds, properties, onWorld: L.CRS.EPSG3857.latLngToPoint(bounds.getCenter(), 0) };
 }
 
 class NetworkMap extends Widget {
