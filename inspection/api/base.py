@@ -29,6 +29,11 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
     return views.exception_handler(error, context)
 
 
+def valid(serializer: serializers.BaseSerializer[Any]) -> dict[str, Any]:
+    serializer.is_valid(raise_exception=True)
+    return dict(serializer.validated_data)
+
+
 class VisibleKey(serializers.PrimaryKeyRelatedField):
     """Another network's record does not exist, as far as this user can tell."""
 
@@ -66,9 +71,7 @@ class VisibleViewSet(viewsets.GenericViewSet):
             return super().dispatch(*args, **kwargs)
 
     def given(self, serializer: type[serializers.BaseSerializer[Any]]) -> dict[str, Any]:
-        parsed = serializer(data=self.request.data, context=self.get_serializer_context())
-        parsed.is_valid(raise_exception=True)
-        return dict(parsed.validated_data)
+        return valid(serializer(data=self.request.data, context=self.get_serializer_context()))
 
     def get_queryset(self) -> QuerySet[Any]:
         return cast(VisibleQuerySet[Any], super().get_queryset()).visible_to(self.request.user)

@@ -141,11 +141,6 @@ class Batches(mixins.ListModelMixin, mixins.RetrieveModelMixin, VisibleViewSet):
     def get_serializer_class(self) -> type[ListedBatchSerializer]:
         return ListedBatchSerializer if self.action == "list" else BatchSerializer
 
-    def given(self, kind: type[serializers.BaseSerializer]) -> dict[str, Any]:
-        serializer = kind(data=self.request.data, context=self.get_serializer_context())
-        serializer.is_valid(raise_exception=True)
-        return dict(serializer.validated_data)
-
     @extend_schema(request={"multipart/form-data": BatchArchiveSerializer}, responses={202: BatchSerializer})
     def create(self, request: Request) -> Response:
         """Upload a ZIP."""

@@ -11,13 +11,13 @@ from django.utils.translation import gettext as _
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiResponse, extend_schema
 from filelock import Timeout
-from rest_framework import exceptions, serializers, status
+from rest_framework import exceptions, mixins, serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from inspection.access import require, user_of
 from inspection.api import upload_headers as tus
-from inspection.api.base import VisibleViewSet
+from inspection.api.base import VisibleViewSet, valid
 from inspection.intake.uploads import parts, transfer
 from inspection.models import Role
 from inspection.models.uploads import Upload
@@ -60,7 +60,7 @@ class ResumableUploadSerializer(serializers.ModelSerializer):
         return parts.offset_of(upload)
 
 
-class Uploads(VisibleViewSet):
+class Uploads(VisibleViewSet, mixins.ListModelMixin):
     """Your own resumable uploads, by the tus 1.0 protocol."""
 
     queryset = Upload.objects.order_by("-expires_at")
@@ -70,11 +70,6 @@ class Uploads(VisibleViewSet):
 
     def get_queryset(self) -> QuerySet[Upload]:
         return super().get_queryset().filter(sender=self.request.user.pk)
-
-    def list(self, request: Request) -> Response:
-        return self.get_paginated_response(
-            self.get_serializer(self.paginate_queryset(self.get_queryset()), many=True).data
-        )
 
     @extend_schema(
         request=None,
@@ -92,13 +87,12 @@ class Uploads(VisibleViewSet):
         said = tus.decode_metadata(header)
         if said.get("sender", str(request.user.pk)) != str(request.user.pk):  # a shared phone has changed hands
             raise exceptions.NotAuthenticated(_("This file is someone else's to send."))
-        given = tus.MetadataSerializer(data=said, context=self.get_serializer_context())
-        given.is_valid(raise_exception=True)
+        given = valid(tus.MetadataSerializer(data=said, context=self.get_serializer_context()))
         upload = Upload(
             sender=user_of(request),
             size_bytes=tus.count(request, "Upload-Length"),
             metadata=header,
-            **given.validated_data,
+            **given,
         )
         require(request, upload, self.write_role)
         transfer.begin(upload)

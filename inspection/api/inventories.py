@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.db.models import QuerySet
 from django_filters import rest_framework as filters
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import mixins, parsers, serializers, status, viewsets
@@ -88,19 +87,17 @@ class Inventories(VisibleViewSet, mixins.DestroyModelMixin, viewsets.ReadOnlyMod
     queryset = Inventory.objects.defer("lines")
     serializer_class = InventorySerializer
 
-    def get_queryset(self) -> QuerySet[Inventory]:
+    def get_queryset(self) -> Any:
         """The list leaves out what a member would be refused."""
-        user, rows = self.request.user, super().get_queryset()
-        if self.action != "list" or user.is_superuser:
-            return rows
-        return rows.filter(network__memberships__user=user, network__memberships__role__gte=Role.ENGINEER)
+        rows: Any = super().get_queryset()
+        return rows.open_to(self.request.user, Role.ENGINEER) if self.action == "list" else rows
 
     def check_object_permissions(self, request: Request, record: InNetwork) -> None:
         require(request, record, Role.ENGINEER)
 
     @extend_schema(request={"multipart/form-data": InventoryFileSerializer}, responses={201: InventorySerializer})
     def create(self, request: Request) -> Response:
-        given = _valid(InventoryFileSerializer(data=request.data, context=self.get_serializer_context()))
+        given = self.given(InventoryFileSerializer)
         require(request, given["network"], Role.ENGINEER)
         inventory = uploads.receive(given["file"], given["network"], Options())
         return Response(self.get_serializer(inventory).data, status.HTTP_201_CREATED)
@@ -109,7 +106,7 @@ class Inventories(VisibleViewSet, mixins.DestroyModelMixin, viewsets.ReadOnlyMod
     @action(detail=True, methods=["post"], parser_classes=[parsers.JSONParser])
     def remap(self, request: Request, pk: str) -> Response:
         """Preview it again, with these options instead of the last."""
-        uploads.remap(self.get_object(), Options(**_valid(InventoryOptionsSerializer(data=request.data))))
+        uploads.remap(self.get_object(), Options(**self.given(InventoryOptionsSerializer)))
         return self.retrieve(request)
 
     @extend_schema(request=None)
@@ -149,11 +146,6 @@ class Ratings(VisibleViewSet, viewsets.ReadOnlyModelViewSet):
     queryset = Rating.objects.order_by("pk")
     serializer_class = RatingSerializer
     filterset_class = RatingFilter
-
-
-def _valid(serializer: serializers.Serializer) -> Any:
-    serializer.is_valid(raise_exception=True)
-    return serializer.validated_data
 
 
 ROUTES: dict[str, Any] = {"inventories": Inventories, "ratings": Ratings}

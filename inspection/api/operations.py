@@ -9,6 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from inspection.access import require_administrator
+from inspection.api.base import valid
 from inspection.jobs import failures, status
 from inspection.models import Worker
 
@@ -92,18 +93,14 @@ class FailedJobs(AdministratorsViewSet):
 
     @extend_schema(parameters=[JobKindSerializer])
     def list(self, request: Request) -> Response:
-        asked = JobKindSerializer(data=request.query_params)
-        asked.is_valid(raise_exception=True)
-        failed: Any = failures.Failures(asked.validated_data.get("job_kind", ""))
+        failed: Any = failures.Failures(valid(JobKindSerializer(data=request.query_params)).get("job_kind", ""))
         return self.get_paginated_response(FailedJobSerializer(self.paginate_queryset(failed), many=True).data)
 
     @extend_schema(request=RetrySerializer, responses=RetriedSerializer)
     @action(detail=False, methods=["post"])
     def retry(self, request: Request) -> Response:
         """Queue one job again, all of a kind, or with an empty body all."""
-        asked = RetrySerializer(data=request.data)
-        asked.is_valid(raise_exception=True)
-        given = asked.validated_data
+        given = valid(RetrySerializer(data=request.data))
         return Response({"retried": failures.retry(given.get("job_kind", ""), given.get("job"))})
 
 

@@ -92,9 +92,8 @@ class Plans(RecordViewSet):
     @extend_schema(request=PlanDecisionSerializer)
     @action(detail=True, methods=["post"])
     def decide(self, request: Request, pk: str) -> Response:
-        plan, given = self.get_object(), PlanDecisionSerializer(data=request.data)
-        given.is_valid(raise_exception=True)
-        return Response(self.get_serializer(plans.decide(plan, by=user_of(request), **given.validated_data)).data)
+        plan = plans.decide(self.get_object(), by=user_of(request), **self.given(PlanDecisionSerializer))
+        return Response(self.get_serializer(plan).data)
 
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])

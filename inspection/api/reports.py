@@ -66,9 +66,8 @@ class Reports(VisibleViewSet, viewsets.ReadOnlyModelViewSet):
     @extend_schema(request=AskReportSerializer, responses={202: ReportSerializer})
     def create(self, request: Request) -> Response:
         """Answers with the report that is up to date or being written, or else queues one."""
-        asked = AskReportSerializer(data=request.data, context={"request": request})
-        asked.is_valid(raise_exception=True)
-        report = asking.ask(asked.validated_data["survey"], asked.validated_data.get("units", user_of(request).units))
+        asked = self.given(AskReportSerializer)
+        report = asking.ask(asked["survey"], asked.get("units", user_of(request).units))
         return Response(ReportSerializer(report).data, status.HTTP_202_ACCEPTED)
 
     @extend_schema(responses={(200, "application/pdf"): OpenApiTypes.BINARY})

@@ -12,7 +12,6 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from inspection.access import find, require, require_to_refile, user_of
-from inspection.condition import standards
 from inspection.editing import photos as editing
 from inspection.editing import placing, runs, scales
 from inspection.editing.assets import save_survey
@@ -29,6 +28,7 @@ from inspection.undo import deletion
 from inspection.views import methods, reports, review, survey_steps
 from inspection.views.pages import cleaned, errors_as_messages, form_page, page, posted
 from inspection.views.photo_actions import scale_from
+from inspection.wording.field import needed_mm_per_px
 
 PER_PAGE = 48
 STRAYS_NAMED = 5
@@ -76,8 +76,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _fineness(asset: Asset) -> dict[str, float]:
-    scheme = standards.scheme(asset.standard, asset.material)
-    mm_per_px = scheme.coarsest_mm_per_px if scheme else 0
+    mm_per_px = needed_mm_per_px(asset, None) or 0
     return {"coarsest_mm_per_px": mm_per_px, "widest_view_m": mm_per_px * USUAL_WIDTH_PX / 1000}
 
 
