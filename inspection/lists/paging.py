@@ -15,7 +15,7 @@ def _part(rows: QuerySet[Any], part: slice) -> QuerySet[Any]:
     Equals go by their keys, or else one could show on two pages and another on none.
     """
     rows = rows.order_by(*(rows.query.order_by or rows.model._meta.ordering), "pk")
-    keys = list(rows[part].values_list("pk", flat=True))
+    keys = rows[part].values("pk")  # a subquery, so that no row can change between the two
     rows.query.clear_where()  # the keys have passed it, and SQLite might start from its indexes again
     return rows.filter(pk__in=keys)
 

@@ -1,6 +1,7 @@
 import pytest
 from django.urls import reverse
 
+from inspection.lists.paging import first_of
 from inspection.models import Asset
 
 
@@ -14,3 +15,10 @@ def test_the_pages_of_a_list_of_equals_hold_each_row_once(make, engineer, order)
         table = engineer.get(url, {"q": "kept", "sort": order, "page": number}).context["table"]
         shown += [row.record.pk for row in table.page.object_list]
     assert sorted(shown) == [asset.pk for asset in kept]
+
+
+def test_a_row_that_leaves_a_list_while_its_page_is_made_is_not_shown(make):
+    gone, kept = make.asset(name="A"), make.asset(name="B")
+    shown = first_of(Asset.objects.filter(kind="road"), 1)
+    Asset.objects.filter(pk=gone.pk).update(kind="bridge")
+    assert list(shown) == [kept]
