@@ -24,9 +24,9 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django_filters import BooleanFilter
 
-from benchmarks.agency import add_manager, set_up
 from benchmarks.routes import address, routes
-from benchmarks.server import USERNAME, Server
+from benchmarks.server import USERNAME
+from benchmarks.stores import open_store
 
 LIMIT_MS = 200
 SEARCHES = ("assets/?q=mill", "priorities/?kind=road", "trail/?q=mill", "field/assets.json?q=mill")
@@ -117,14 +117,9 @@ def main() -> None:
     parser.add_argument("--only", default="", help="a regular expression for the addresses")
     parser.add_argument("--runs", type=int, default=20)
     options = parser.parse_args()
-    server, is_new = Server(options.folder), not options.folder.exists()
-    options.folder.mkdir(exist_ok=True)
-    set_up(server)
-    from inspection.models import Network, User
+    server = open_store(options.folder)
+    from inspection.models import User
 
-    if is_new:
-        print(server.command("demo").stdout, end="")
-        add_manager(Network.objects.get())
     user = User.objects.get(username=USERNAME)
     counts = query_counts(user, around=photos_to_try(), only=options.only, filters=True)
     slowest_ms = []
