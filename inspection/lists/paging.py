@@ -3,10 +3,16 @@
 from typing import Any
 
 from django.core import paginator
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.http import HttpRequest
 from django_tables2 import RequestConfig, Table
 from django_tables2.data import TableQuerysetData
+
+SORTED_UP_TO = 20_000  # rows
+
+
+def _order_of(rows: QuerySet[Any]) -> tuple[Any, ...]:
+    return tuple(rows.query.order_by or rows.model._meta.ordering)
 
 
 def _part(rows: QuerySet[Any], part: slice) -> QuerySet[Any]:
@@ -14,7 +20,7 @@ def _part(rows: QuerySet[Any], part: slice) -> QuerySet[Any]:
 
     Equals go by their keys, or else one could show on two pages and another on none.
     """
-    rows = rows.order_by(*(rows.query.order_by or rows.model._meta.ordering), "pk")
+    rows = rows.order_by(*_order_of(rows), "pk")
     keys = rows[part].values("pk")  # a subquery, so that no row can change between the two
     rows.query.clear_where()  # the keys have passed it, and SQLite might start from its indexes again
     return rows.filter(pk__in=keys)
@@ -24,7 +30,10 @@ class Paginator(paginator.Paginator):
     def page(self, number: Any) -> paginator.Page:
         page = super().page(number)
         if self.count and isinstance(self.object_list, QuerySet):
-            page.object_list = _part(self.object_list, slice(page.start_index() - 1, page.end_index()))
+            rows = self.object_list
+            if self.count < SORTED_UP_TO and _order_of(rows) == ("pk",):
+                rows = rows.order_by(F("pk") + 0)  # or PostgreSQL may walk the whole table by its key to find them
+            page.object_list = _part(rows, slice(page.start_index() - 1, page.end_index()))
         return page
 
 
