@@ -68,9 +68,9 @@ def measure(page: Page) -> None:
     started = time.perf_counter()
     page.goto("/photos/1/")
     page.wait_for_function("() => document.querySelector('photo-viewer')?.isShowing", timeout=120_000)
-    seconds, count = time.perf_counter() - started, int(page.inner_text("#cracks .count"))
+    seconds, count = time.perf_counter() - started, page.inner_text("#cracks .count")
     megapixels = COLUMNS * PATCH_WIDTH_PX * ROWS * PATCH.height_px / 1e6
-    print(f"{count:,} cracks on {megapixels:.0f} megapixels, on the screen in {seconds:.1f} s")
+    print(f"{count} cracks on {megapixels:.0f} megapixels, on the screen in {seconds:.1f} s")
     for is_drawn in True, False:
         print("With the cracks drawn" if is_drawn else "With the cracks hidden")
         for name, (times, move) in MOVES.items():

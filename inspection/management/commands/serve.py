@@ -59,6 +59,6 @@ class Command(BaseCommand):
         self.stdout.flush()
         reverse("home")  # loads every view, so that the collector need never walk the libraries' objects again
         gc.freeze()
-        gc.set_threshold(100_000)  # nor, time and again, the thousands of cracks that one page may hold
+        gc.set_threshold(10_000)  # nor, time and again, one page's thousands of cracks. More makes pauses of 150 ms
         with processes.running([] if web_only else None):
             server.run()
