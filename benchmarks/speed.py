@@ -59,7 +59,7 @@ def compare_with_baseline(photos: Path, baseline: Path, rounds: int) -> None:
         run = detect(photos)
         ratios.append(run.megapixels / run.seconds / theirs)
         print(f"{run.megapixels:.0f} MP at {run.megapixels / run.seconds:.1f} MP/s; baseline {theirs:.2f} MP/s")
-    print(f"Speed: {median(ratios):.1f} times the baseline (target 15)")
+    print(f"Speed: {median(ratios):.1f} times the baseline (target 30)")
 
 
 def render_photos(folder: Path, megapixels: float) -> tuple[Path, Path]:

@@ -39,8 +39,9 @@ def main() -> None:
             seconds = sorted(through_server([path], b"%d" % run) for run in range(3))[1]
             print(f"one photo of {sizes[path]:.1f} MP, upload to result: {seconds:.2f} s")
         served = through_server(list(sizes), b"")
+    with tempfile.TemporaryDirectory() as out:  # the server has stopped, or its second opinions would slow this
         started = time.perf_counter()
-        server.command("detect", folder, "--out", Path(scratch) / "out").check_returncode()
+        Server(Path(out)).command("detect", folder, "--out", out).check_returncode()
         detected = time.perf_counter() - started
     print(f"{len(sizes)} photos, {sum(sizes.values()):.0f} MP: uploading, analysing, tiling and grading {served:.1f} s")
     print(f"crackline detect: {detected:.1f} s, so the server takes {served / detected:.2f} times as long")
