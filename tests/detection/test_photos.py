@@ -159,12 +159,17 @@ def test_a_truncated_photo_is_refused(kind, read):
         read(io.BytesIO(whole[: len(whole) * 3 // 4]))
 
 
-@pytest.mark.parametrize("read", [verify, decode])
-def test_transparency_that_fits_no_palette_is_refused(read):
+def test_transparency_that_fits_no_palette_is_decoded_or_refused_on_arrival():
+    """Pillow refuses it up to 13.0 and reads it from 13.1. It must never pass `verify` and then break a worker."""
     whole = saved(Image.fromarray(UPRIGHT).quantize(4), "PNG").getvalue()
     pixels = whole.index(b"IDAT") - 4
-    with pytest.raises(UnreadablePhotoError, match="corrupt"):
-        read(io.BytesIO(whole[:pixels] + png_chunk(b"tRNS", b"\x80" * 300) + whole[pixels:]))
+    file = io.BytesIO(whole[:pixels] + png_chunk(b"tRNS", b"\x80" * 300) + whole[pixels:])
+    try:
+        verify(file)
+    except UnreadablePhotoError as error:
+        assert "corrupt" in str(error)
+    else:
+        assert decode(file).shape == UPRIGHT.shape
 
 
 @pytest.mark.parametrize(("module", "name", "read"), [(camera, "name", read_header), (photos, "_to_rgb", decode)])
