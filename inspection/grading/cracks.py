@@ -68,8 +68,6 @@ def with_decisions(photos: QuerySet[Photo]) -> QuerySet[Photo]:
     """Spares `graded_cracks` two queries a photo. Only for photos that are read and not edited."""
     reviews = Prefetch("reviews", Review.objects.filter(ended=None).select_related("by"), "standing_reviews")
     exclusions = Prefetch("exclusions", Exclusion.objects.filter(ended=None), "standing_exclusions")
-    reviews = Prefetch("reviews", Review.objects.filter(ended=None).select_related("by"), "standing_reviews")
-    exclusions = Prefetch("exclusions", Exclusion.objects.filter(ended=None), "standing_exclusions")
     return photos.prefetch_related(reviews).prefetch_related(exclusions)
 
 
